@@ -1,0 +1,57 @@
+"""An MLIR-style SSA toolkit in pure Python.
+
+The names below are loaded on first use, so that a short script starts quickly.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mlirpy.version import __version__
+
+if TYPE_CHECKING:
+    from mlirpy.diagnostics import Diagnostic, IRError
+    from mlirpy.dialects.builtin import Module
+    from mlirpy.ir.values import FunctionKind, ValueKind
+    from mlirpy.reading import load, parse
+    from mlirpy.verifier import verify
+    from mlirpy.writing import to_text
+
+_HOMES = {
+    "Diagnostic": "diagnostics",
+    "FunctionKind": "ir.values",
+    "IRError": "diagnostics",
+    "Module": "dialects.builtin",
+    "ValueKind": "ir.values",
+    "load": "reading",
+    "parse": "reading",
+    "to_text": "writing",
+    "verify": "verifier",
+}
+
+__all__ = [
+    "Diagnostic",
+    "FunctionKind",
+    "IRError",
+    "Module",
+    "ValueKind",
+    "__version__",
+    "load",
+    "parse",
+    "to_text",
+    "verify",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # A type checker would take any misspelt name for `Any`.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'mlirpy' has no attribute {name!r}")
+        globals()[name] = found = getattr(import_module(f"mlirpy.{_HOMES[name]}"), name)
+        return found

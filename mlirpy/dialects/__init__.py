@@ -1,0 +1,1 @@
+"""Op declarations, a module or package for each dialect: `from mlirpy.dialects import arith`."""

@@ -1,0 +1,224 @@
+"""The `func` dialect: functions, calls and returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic, Location
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import ArrayAttr, DictionaryAttr, SymbolRefAttr
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.fields import Attr, Operand, Operands, OptionalAttr, Result, Results
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Argument, Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.functions import DICTIONARIES, FunctionLike
+from mlirpy.ir.interfaces import CallLike
+from mlirpy.ir.kinds import SYMBOL_REF, flag
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.symbols import VISIBILITIES, SymbolResolver
+from mlirpy.ir.traits import ConstantLike, ReturnLike
+from mlirpy.ir.types import FunctionType
+
+__all__ = ["Call", "CallIndirect", "Constant", "Func", "Return"]
+
+
+class Visibility(Directive, name="visibility"):
+    """`private`."""
+
+    grammar = "name"
+    is_optional = True
+
+    def read(self, draft: Draft, word: str) -> None:
+        if word not in VISIBILITIES:
+            draft.fail(f"expected a function name such as `@{word}`, found `{word}`")
+        draft.fields["visibility"] = word
+
+    def write(self, op: FunctionLike, out: Writer) -> str:
+        if op.visibility not in (None, *VISIBILITIES):
+            raise ValueError(op.visibility)
+        return op.visibility or ""
+
+
+class Signature(Directive, name="signature"):
+    """`(%a: i32 {my.note}) -> (f32 {my.note})`; a declaration may leave out the names."""
+
+    grammar = """"(" [commas{parameter}] ")" ["->" function_results]
+        parameter: argument | type [dictionary] [debug_location]
+        function_results: simple_type | "(" [commas{function_result}] ")"
+        function_result: type [dictionary]"""
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        parameters, results = parsed[0] or [], parsed[1] or []
+        draft.entry_arguments = [p for p in parameters if isinstance(p, Argument)]
+        if 0 < len(draft.entry_arguments) < len(parameters):
+            draft.fail("either every argument has a name, or none has")
+        inputs = [p[1:3] if isinstance(p, Argument) else p[:2] for p in parameters]
+        outputs = [(results, None)] if isinstance(results, Type) else results
+        types = (tuple(type for type, _ in pairs) for pairs in (inputs, outputs))
+        draft.fields["function_type"] = FunctionType(*types)
+        for name, pairs in (("arg_attrs", inputs), ("res_attrs", outputs)):
+            if any(entries for _, entries in pairs):
+                draft.fields[name] = ArrayAttr(tuple(DictionaryAttr.of(e or {}) for _, e in pairs))
+
+    def write(self, op: FunctionLike, out: Writer) -> str:
+        signature = op.function_type
+        if op.is_declaration:
+            inputs = _annotated(signature.inputs, op.arg_attrs, out)
+        else:
+            notes = op.arg_attrs.elements if op.arg_attrs else [None] * len(signature.inputs)
+            inputs = ", ".join(
+                [out.argument(*pair) for pair in zip(op.arguments, notes, strict=True)]
+            )
+        if not signature.results:
+            return f"({inputs})"
+        if op.res_attrs is None:
+            return f"({inputs}) -> {out.result_types(signature.results)}"
+        return f"({inputs}) -> ({_annotated(signature.results, op.res_attrs, out)})"
+
+
+def _annotated(types: Sequence[Type], notes: ArrayAttr | None, out: Writer) -> str:
+    entries: Any = notes.elements if notes else [DictionaryAttr(())] * len(types)
+    pairs = zip(types, entries, strict=True)
+    return ", ".join(f"{out.term(t)} {out.dictionary(e.to_dict())}".rstrip() for t, e in pairs)
+
+
+class FunctionBody(Directive, name="function_body"):
+    grammar = "region"
+    is_optional = True
+
+    def read(self, draft: Draft, body: Region) -> None:
+        if body.is_empty:
+            draft.fail("a function's body cannot be empty: it needs a `return`", "bad-terminator")
+        draft.fields["body"] = body
+
+    def write(self, op: FunctionLike, out: Writer) -> str:
+        return "" if op.is_declaration else out.region(op.body)
+
+
+class Func(FunctionLike, name="func.func"):
+    """A function, or without a body a declaration: `func.func @f(%x: i32) -> i32 { ... }`."""
+
+    no_inline = Attr(flag("no_inline"), default=False)
+    default_dialect = "func"
+    syntax = (
+        "custom<visibility>($visibility)"
+        " ${name}custom<signature>($function_type, $arg_attrs, $res_attrs)"
+        " attr-dict-with-keyword custom<function_body>($body)"
+    )
+
+    def __init__(
+        self,
+        name: str,
+        inputs: Sequence[Type] = (),
+        results: Sequence[Type] = (),
+        *,
+        visibility: str | None = None,
+        external: bool = False,
+    ) -> None:
+        """Unless it is `external`, the function starts with an empty entry block."""
+        super().__init__(
+            name=name,
+            function_type=FunctionType(tuple(inputs), tuple(results)),
+            visibility=visibility or ("private" if external else None),
+            body=Region([] if external else [Block(inputs)]),
+        )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if self.is_declaration and self.is_public and not self.is_classic:
+            error = self.error(f"`@{self.name}` has no body, so it cannot be public")
+            yield error.help(f"write `func.func private @{self.name}`")
+
+
+class Return(ReturnLike, name="func.return", classic="return"):
+    """Leave the function: `return %x : i32`."""
+
+    values = Operands()
+    parents = ("func.func",)
+    syntax = "attr-dict ($values : type($values))?"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        function = self.function
+        if function and isinstance(
+            signature := function.properties.get("function_type"), FunctionType
+        ):
+            wanted = f"`@{function.name}` returns"
+            yield from mismatch(self, self.values, signature.results, wanted, function.location)
+
+
+class AnyCall(CallLike):
+    arg_attrs = OptionalAttr(DICTIONARIES)
+    res_attrs = OptionalAttr(DICTIONARIES)
+
+    def mismatches(
+        self, signature: FunctionType, callee: str, at: Location
+    ) -> Iterator[Diagnostic]:
+        yield from mismatch(self, self.arguments, signature.inputs, f"`{callee}` takes", at)
+        yield from mismatch(self, self.results, signature.results, f"`{callee}` returns", at)
+
+
+class Call(AnyCall, name="func.call", classic="call"):
+    """Call a function by name: `%y = func.call @f(%x) : (i32) -> i32`."""
+
+    callee = Attr(SYMBOL_REF)
+    arguments = Operands()
+    outputs = Results()
+    no_inline = Attr(flag("no_inline"), default=False)
+    syntax = "$callee($arguments) : functional-type($arguments, $outputs)"
+
+    def verify_symbol_uses(self, symbols: SymbolResolver) -> Iterator[Diagnostic]:
+        function = symbols.resolve(self, self.callee)
+        if isinstance(function, Func):
+            yield from self.mismatches(function.function_type, f"@{self.callee}", function.location)
+        else:
+            yield symbols.undefined(self, self.callee)
+
+
+class CalleeType(Directive, name="callee_type"):
+    """The callee's type, which gives those of the arguments and the results."""
+
+    grammar = "signature"
+
+    def read(self, draft: Draft, signature: FunctionType) -> None:
+        inputs, results = list(signature.inputs), list(signature.results)
+        draft.types |= {"callee": signature, "arguments": inputs, "outputs": results}
+
+    def write(self, op: CallIndirect, out: Writer) -> str:
+        return out.term(op.callee.type)
+
+
+class CallIndirect(AnyCall, name="func.call_indirect", classic="call_indirect"):
+    """Call a function that is a value: `%y = func.call_indirect %f(%x) : (i32) -> i32`."""
+
+    callee = Operand(FunctionType)
+    arguments = Operands()
+    outputs = Results()
+    syntax = (
+        "$callee($arguments) : custom<callee_type>(type($callee), type($arguments), type($outputs))"
+    )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return self.mismatches(self.callee.type, str(self.callee), self.callee.location)
+
+
+class Constant(ConstantLike, name="func.constant"):
+    """A function as a value: `%f = func.constant @f : (i32) -> i32`."""
+
+    value = Attr(SYMBOL_REF)
+    result = Result()
+    syntax = "attr-dict $value : type($result)"
+
+    @property
+    def constant_value(self) -> Attribute:
+        return SymbolRefAttr(self.value)
+
+    def verify_symbol_uses(self, symbols: SymbolResolver) -> Iterator[Diagnostic]:
+        function = symbols.resolve(self, self.value)
+        if not isinstance(function, Func):
+            yield symbols.undefined(self, self.value)
+        elif function.function_type is not self.result.type:
+            message = (
+                f"`@{self.value}` has the type `{function.function_type}`, not `{self.result.type}`"
+            )
+            yield self.error(message, "type-mismatch").note("declared here", function.location)

@@ -1,0 +1,95 @@
+"""Dominance: which nodes must every path from the entry pass to reach a given node?
+
+Visit nodes in reverse postorder, setting each one's immediate dominator to the nearest common
+ancestor of its visited predecessors, until nothing moves (Cooper, Harvey and Kennedy, 2001).
+
+A tree is a snapshot: build a new one after changing an edge. Unreachable nodes are not in it.
+
+>>> tree = DominatorTree("a", {"a": "bc", "b": "d", "c": "d", "d": ""}.get)
+>>> tree.parent("d"), tree.dominates("b", "d")
+('a', False)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Generic, TypeVar
+
+from mlirpy.graphs.orders import reverse_postorder
+
+N = TypeVar("N", bound=Hashable)
+
+
+class DominatorTree(Generic[N]):
+    """`nodes` lists the reachable nodes in reverse postorder, so dominators come first."""
+
+    def __init__(self, entry: N, successors: Callable[[N], Iterable[N]]) -> None:
+        self.nodes = reverse_postorder(entry, successors)
+        self._number = {node: number for number, node in enumerate(self.nodes)}
+        predecessors: list[list[int]] = [[] for _ in self.nodes]
+        # Latest first: the common ancestor then only climbs, even with thousands of edges in.
+        for number in reversed(range(len(self.nodes))):
+            for successor in successors(self.nodes[number]):
+                predecessors[self._number[successor]].append(number)
+        self._parent = _immediate_dominators(predecessors)
+        self._children: list[list[N]] = [[] for _ in self.nodes]
+        self._size = [1] * len(self.nodes)
+        self._first = [0] * len(self.nodes)
+        self._lay_out_subtrees()
+
+    def _lay_out_subtrees(self) -> None:
+        """Give each subtree an interval of numbers, so that `dominates` is two comparisons."""
+        for number in range(len(self.nodes) - 1, 0, -1):
+            self._size[self._parent[number]] += self._size[number]
+        next_free = [1] * len(self.nodes)
+        for number in range(1, len(self.nodes)):
+            parent = self._parent[number]
+            self._children[parent].append(self.nodes[number])
+            self._first[number] = next_free[parent]
+            next_free[parent] += self._size[number]
+            next_free[number] = self._first[number] + 1
+
+    def __contains__(self, node: N) -> bool:
+        return node in self._number
+
+    def parent(self, node: N) -> N | None:
+        """The immediate dominator; None for the entry and for an unreachable node."""
+        number = self._number.get(node)
+        return self.nodes[self._parent[number]] if number else None
+
+    def children(self, node: N) -> tuple[N, ...]:
+        """The nodes whose immediate dominator this is."""
+        return tuple(self._children[self._number[node]]) if node in self else ()
+
+    def dominators(self, node: N) -> Iterator[N]:
+        """The node itself, then each dominator up to the entry."""
+        current: N | None = node
+        while current is not None:
+            yield current
+            current = self.parent(current)
+
+    def dominates(self, above: N, below: N) -> bool:
+        """Every node dominates itself. An unreachable one is related to no other."""
+        a, b = self._number.get(above), self._number.get(below)
+        if a is None or b is None:
+            return above == below
+        return 0 <= self._first[b] - self._first[a] < self._size[a]
+
+
+def _immediate_dominators(predecessors: list[list[int]]) -> list[int]:
+    unvisited = -1
+    parent = [0] + [unvisited] * (len(predecessors) - 1)
+    changed = True
+    while changed:
+        changed = False
+        for node in range(1, len(predecessors)):
+            common, *others = (p for p in predecessors[node] if parent[p] != unvisited)
+            for other in others:
+                while common != other:  # An ancestor always has the smaller number.
+                    if common > other:
+                        common = parent[common]
+                    else:
+                        other = parent[other]
+            if parent[node] != common:
+                parent[node], changed = common, True
+    return parent

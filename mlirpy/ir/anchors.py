@@ -1,0 +1,72 @@
+"""Attributes that describe a block or a value rather than the op that holds them.
+
+MLIR has attributes on ops alone. So a note on a block is kept on the block's terminator, and notes
+on values are kept in a list with one entry for each position. Edits call this module so that such
+notes stay with what they describe, whether or not the packages that read them are imported.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.attributes import ArrayAttr
+
+if TYPE_CHECKING:
+    from mlirpy.ir.blocks import Block
+    from mlirpy.ir.operation import Operation
+
+PER_RESULT = "deco.results"
+PER_REGION_ARGUMENT = "deco.region_args"  # One list for each region's entry block.
+PER_BLOCK_ARGUMENT = "deco.block_args"
+
+BLOCK_LABEL = "flow.label"
+LOOP_HEADER = "flow.loop"
+OF_BLOCK = (BLOCK_LABEL, PER_BLOCK_ARGUMENT)
+"""These pass to a terminator's replacement."""
+OF_BLOCK_START = (*OF_BLOCK, LOOP_HEADER)
+"""These stay with the first half of a block that is split."""
+
+NO_NOTES = ArrayAttr(())
+
+
+def move_notes(names: tuple[str, ...], source: Operation, target: Operation) -> None:
+    for name in names:
+        if name in source.attributes:
+            target.attributes.setdefault(name, source.attributes.pop(name))
+
+
+def shifted(notes: Attribute, index: int, is_added: bool, blank: Attribute = NO_NOTES) -> Attribute:
+    """A per-position list after a position was added or erased. A malformed one is left alone."""
+    if not isinstance(notes, ArrayAttr):
+        return notes
+    before, after = notes.elements[:index], notes.elements[index:]
+    return ArrayAttr((*before, blank, *after) if is_added else before + after[1:])
+
+
+def shift_result_notes(op: Operation, index: int, is_added: bool) -> None:
+    _shift(op, PER_RESULT, index, is_added)
+
+
+def shift_argument_notes(block: Block, index: int, is_added: bool) -> None:
+    if not block.is_entry:
+        if block.last_op is not None:
+            _shift(block.last_op, PER_BLOCK_ARGUMENT, index, is_added)
+    elif block.region and (op := block.parent_op):
+        lists = op.attributes.get(PER_REGION_ARGUMENT)
+        if isinstance(lists, ArrayAttr) and (at := block.region.index) < len(lists.elements):
+            changed = list(lists.elements)
+            changed[at] = shifted(changed[at], index, is_added)
+            _store(op, PER_REGION_ARGUMENT, ArrayAttr(tuple(changed)))
+
+
+def _shift(op: Operation, name: str, index: int, is_added: bool) -> None:
+    if name in op.attributes:
+        _store(op, name, shifted(op.attributes[name], index, is_added))
+
+
+def _store(op: Operation, name: str, notes: Attribute) -> None:
+    if all(isinstance(term, ArrayAttr) for term in notes.subterms()):  # Only empty lists remain.
+        del op.attributes[name]
+    else:
+        op.attributes[name] = notes

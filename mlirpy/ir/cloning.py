@@ -1,0 +1,70 @@
+"""Deep copies of ops and regions, made without recursion.
+
+A value may be used before its definition is reached, so operands are filled in last.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.operation import Operation
+
+Op = TypeVar("Op", bound=Operation)
+
+
+def clone_op(root: Op, mapping: dict[Any, Any]) -> Op:
+    root._require_alive()
+    _clone_ops(list(root.walk()), mapping)
+    return mapping[root]  # type: ignore[no-any-return]
+
+
+def clone_region(region: Region, mapping: dict[Any, Any]) -> Region:
+    """A detached copy. `mapping` is as for `Operation.clone`."""
+    copy = _empty_copy(region, mapping)
+    _clone_ops(list(region.walk()), mapping, region)
+    return copy
+
+
+def _clone_ops(ops: list[Operation], mapping: dict[Any, Any], region: Region | None = None) -> None:
+    """The ops are in pre-order, so each one's block has been copied before it is met."""
+    for op in ops:
+        copy = mapping[op] = type(op).create(
+            (),
+            [result.type for result in op._results],
+            op.properties.copy(),
+            op.attributes.copy(),
+            tuple([_empty_copy(inner, mapping) for inner in op._regions]),
+            tuple([mapping.get(block, block) for block in op._successors]),
+            op._segments,
+        )
+        copy._source, copy._start, copy._end = op._source, op._start, op._end
+        copy.debug_location = op.debug_location
+        for name in op.extra_state:
+            setattr(copy, name, getattr(op, name))
+        for old, new in zip(op._results, copy._results, strict=True):
+            new.name, mapping[old] = old.name, new
+        if region is not None or op is not ops[0]:
+            mapping[op._parent]._link(copy, None)
+    for op in ops:
+        copy = mapping[op]
+        copy._operands = tuple([mapping.get(operand, operand) for operand in op._operands])
+        for operand in copy._operands:
+            operand._users[copy] = None
+
+
+def _empty_copy(region: Region, mapping: dict[Any, Any]) -> Region:
+    """The region's blocks and their arguments, without ops."""
+    copy = Region()
+    for block in region:
+        new_block = mapping[block] = Block([a.type for a in block._arguments], block.name)
+        new_block._location = block._location
+        for old, new in zip(block._arguments, new_block._arguments, strict=True):
+            new.name, new._location, new.debug_location = (
+                old.name,
+                old._location,
+                old.debug_location,
+            )
+            mapping[old] = new
+        copy._link(new_block, None)
+    return copy

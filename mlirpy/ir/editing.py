@@ -1,0 +1,155 @@
+"""Structural edits: replace an op, split, merge and erase blocks, inline a region.
+
+Each checks first and changes afterwards, so a refused edit leaves the IR as it was. Each keeps the
+attributes of `anchors` with the block or value that they describe.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+
+from mlirpy.diagnostics.messages import plural
+from mlirpy.ir import anchors, registry
+from mlirpy.ir.attributes import DictionaryAttr, StringAttr
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.erasure import erase_nodes
+from mlirpy.ir.errors import EditError
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.values import Value, require_usable
+
+
+def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None:
+    block = old._require_block()
+    new_op = new if isinstance(new, Operation) else None
+    values = (
+        new.results if isinstance(new, Operation) else (new,) if isinstance(new, Value) else new
+    )
+    _check_stand_ins(old, old.results, values)
+    if new_op is old or any(_is_defined_in(value, old) for value in values):
+        raise EditError(f"cannot replace `{old.op_name}` by what it defines itself", old.location)
+    if users := [op for value in values if (op := value.defining_op) and _uses(op, old)]:
+        raise EditError(f"cannot replace `{old.op_name}` by its own user", old.location, users)
+    if new_op is not None:
+        if new_op.block is None:
+            block.insert(new_op, before=old)
+        if not new_op.location.is_known:
+            new_op.location = old.location
+        new_op.debug_location = new_op.debug_location or old.debug_location
+        if old is block.terminator:
+            anchors.move_notes(anchors.OF_BLOCK, old, new_op)
+    for result, value in zip(old.results, values, strict=True):
+        result.replace_all_uses_with(value)
+        if value.name is None and value.defining_op:
+            value.name = result.name
+    old.erase()
+
+
+def split_block(before: Operation, name: str | None = None) -> Block:
+    """Move an op and those after it to a new block, joined by `cf.br`, and return that block."""
+    first = before._require_block()
+    if first.region is None:
+        raise EditError("cannot split a block that is in no region", before.location)
+    second = first.region.insert(Block(name=name), before=first.next_block)
+    op: Operation | None = before
+    while op is not None:
+        op, moved = op.next_op, op
+        moved.move_to(second)
+    branch = first.append(jump(second))
+    branch.location = before.location
+    if (last := second.terminator) is not None:
+        anchors.move_notes(anchors.OF_BLOCK_START, last, branch)
+        _move_own_continue_target(branch, last)
+    return second
+
+
+def _move_own_continue_target(header_end: Operation, latch_end: Operation) -> None:
+    """A loop of one block was its own continue target. After a split, the second half is."""
+    loop = header_end.attributes.get(anchors.LOOP_HEADER)
+    label = header_end.attributes.get(anchors.BLOCK_LABEL)
+    if isinstance(loop, DictionaryAttr) and label and loop.to_dict().get("continue") is label:
+        assert header_end.block and header_end.block.region
+        fresh = StringAttr(next(fresh_labels(header_end.block.region, "continue")))
+        latch_end.attributes[anchors.BLOCK_LABEL] = fresh
+        header_end.attributes[anchors.LOOP_HEADER] = DictionaryAttr(
+            (*loop.entries, ("continue", fresh))
+        )
+
+
+def fresh_labels(region: Region, stem: str) -> Iterator[str]:
+    """Block labels that the region does not use yet."""
+    taken = {op.attributes.get(anchors.BLOCK_LABEL) for block in region if (op := block.last_op)}
+    return (label for n in count() if StringAttr(label := f"{stem}{n}") not in taken)
+
+
+def merge_blocks(first: Block, second: Block) -> None:
+    """Append `second` to `first`, which must end in the only edge to it and have no other."""
+    edges = second.incoming_edges
+    branch = first.last_op
+    if first is second or len(edges) != 1 or edges[0].op is not branch or len(branch.edges) != 1:
+        raise EditError(f"`{first}` and `{second}` are not joined by a lone edge", second.location)
+    arguments = edges[0].arguments
+    _check_stand_ins(branch, second.arguments, arguments)
+    if any(argument.block is second for argument in arguments):
+        raise EditError(f"`{second}` is passed its own values", branch.location)
+    if (last := second.terminator) is not None:
+        last.attributes.pop(anchors.PER_BLOCK_ARGUMENT, None)
+        for name in anchors.OF_BLOCK_START:
+            if name in branch.attributes:
+                last.attributes[name] = branch.attributes[name]
+    branch.erase()
+    inline_block(second, first, None, arguments)
+
+
+def inline_block(
+    source: Block, target: Block, before: Operation | None, arguments: Sequence[Value] = ()
+) -> None:
+    """Move a block's ops into another, with values in place of its arguments, and erase it."""
+    if source._branches:
+        raise EditError(f"cannot inline `{source}`", source.location, list(source._branches))
+    _check_stand_ins(source, source.arguments, arguments)
+    if source is target:
+        raise EditError(f"cannot inline `{source}` into itself", source.location)
+    for op in source:
+        target._check_insertion(op, before)
+    for argument, value in zip(source.arguments, arguments, strict=True):
+        argument.replace_all_uses_with(value)
+    for op in source:
+        target._place(op.detach(), before)
+    erase_blocks([source])
+
+
+def erase_blocks(blocks: Iterable[Block]) -> None:
+    """Erase blocks together: they may branch to one another and use one another's values."""
+    erase_nodes([], list(blocks))
+
+
+def erase_ops(ops: Iterable[Operation]) -> None:
+    """Erase ops together: they may use one another's results."""
+    erase_nodes(list(ops), [])
+
+
+def jump(target: Block, arguments: Sequence[Value] = ()) -> Operation:
+    """A detached unconditional branch."""
+    branch = registry.op_class("cf.br")
+    assert branch is not None
+    return branch((target, arguments))
+
+
+def _check_stand_ins(where: Operation | Block, old: Sequence[Value], new: Sequence[Value]) -> None:
+    if len(old) != len(new):
+        raise EditError(f"expected {plural(len(old), 'value')}, found {len(new)}", where.location)
+    for value, stand_in in zip(old, new, strict=True):
+        require_usable(stand_in)
+        if value.type is not stand_in.type:
+            message = f"cannot replace `{value}` of type `{value.type}` by a `{stand_in.type}`"
+            raise EditError(message, where.location)
+
+
+def _is_defined_in(value: Value, op: Operation) -> bool:
+    holder = value.defining_op or (value.block and value.block.parent_op)
+    return holder is not None and op.contains(holder)
+
+
+def _uses(user: Operation, producer: Operation) -> bool:
+    return any(operand.owner is producer for operand in user.operands)

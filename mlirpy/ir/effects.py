@@ -1,0 +1,40 @@
+"""What an op does besides computing its results.
+
+An op class lists its effects: `effects = (Reads(memref),)`. An empty tuple means none, and the
+default, None, means that the op may do anything.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mlirpy.ir.fields import Field
+    from mlirpy.ir.operation import Operation
+    from mlirpy.ir.values import Value
+
+
+class Effect:
+    """An effect on the memory that an operand or result refers to; without one, on any memory."""
+
+    def __init__(self, target: Field | None = None) -> None:
+        self.target = target
+
+    def value(self, op: Operation) -> Value | None:
+        return None if self.target is None else getattr(op, self.target.name)
+
+
+class Reads(Effect):
+    pass
+
+
+class Writes(Effect):
+    pass
+
+
+class Allocates(Effect):
+    pass
+
+
+class Frees(Effect):
+    pass

@@ -1,0 +1,42 @@
+"""Erasing ops and blocks, with all that is inside them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from mlirpy.ir.errors import EditError
+
+if TYPE_CHECKING:
+    from mlirpy.ir.blocks import Block
+    from mlirpy.ir.operation import Operation
+
+
+def erase_nodes(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
+    """Erase them together, so that they may use one another, but nothing else may use them."""
+    roots = [*ops, *(op for block in blocks for op in block)]
+    doomed = dict.fromkeys(inner for op in roots for inner in op.walk())
+    all_blocks = [*blocks, *(block for op in doomed for region in op._regions for block in region)]
+    for op in doomed:
+        for result in op._results:
+            if users := [user for user in result._users if user not in doomed]:
+                raise EditError(
+                    f"cannot erase `{op.op_name}`, which defines `{result}`", op.location, users
+                )
+    for block in all_blocks:
+        referring = [*block._branches, *(user for a in block._arguments for user in a._users)]
+        if users := [user for user in referring if user not in doomed]:
+            raise EditError(f"cannot erase the block `{block}`", block.location, users)
+    for op in doomed:
+        for operand in op._operands:
+            operand._users.pop(op, None)
+        for successor in op._successors:
+            successor._branches.pop(op, None)
+        op._order = -1
+    for op in ops:
+        op.detach()
+    for block in all_blocks:
+        block._is_erased = True
+    for block in blocks:
+        if block._parent is not None:
+            block._parent._unlink(block)

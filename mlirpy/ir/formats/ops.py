@@ -1,0 +1,176 @@
+"""Compile an op class's format string, on first use, to lark rules, readers and a printer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from mlirpy.ir.fields import AttrField, Field, RegionField, ResultField, ValueField
+from mlirpy.ir.formats import pieces
+from mlirpy.ir.formats.directives import (
+    AttrDict,
+    AttrDirective,
+    Directive,
+    FieldDirective,
+    FunctionalType,
+    TypeDirective,
+)
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.rules import Rules
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.registry import DeclarationError
+
+Reader = Callable[[Draft, Any], None]
+
+
+class _Group(NamedTuple):
+    anchor: Field
+    steps: list[_Step]
+
+    def write(self, op: Operation, out: Writer) -> str:
+        return _write(self.steps, op, out) if self.anchor.is_present(op) else ""
+
+
+_Step = tuple[str, "str | Directive | _Group"]
+"""The space before a part, and the part."""
+
+
+class OpFormat:
+    """The parser hands `head_readers` what stands before the first region, one item each, and
+    `tail_readers` the rest: a region can be read only once its arguments are known."""
+
+    def __init__(self, cls: type[Operation], format: str) -> None:
+        self.cls = cls
+        self.rules = Rules()
+        self._values: list[str] = []
+        self._types: list[str] = []
+        self._dictionary: AttrDict | None = None
+        glue = "" if format.startswith(("(", "[")) and not _starts_with_group(format) else " "
+        self._steps = self._compile(_with_dictionary(pieces.cut(glue + format)))
+        self.inferences = cls.schema.inferences(self._types)
+        self._check_complete()
+        assert self._dictionary
+        self._dictionary.shown = {k for k, f in cls.schema.attrs.items() if f.name in self._values}
+        regions_from = next((i for i, step in enumerate(self._steps) if _has_region(step)), None)
+        head = self._steps[:regions_from]
+        tail = self._steps[len(head) :]
+        self.head_readers = [directive.read for directive in _directives(head)]
+        self.tail_readers = [directive.read for directive in _directives(tail)]
+        self.rules.finish("op", self._grammar(head), self._grammar(tail) if tail else None)
+
+    def write(self, op: Operation, out: Writer) -> str:
+        """What follows the op's name."""
+        return _write(self._steps, op, out)
+
+    def _compile(self, parts: list[pieces.Piece]) -> list[_Step]:
+        return [(piece.space, self._part(piece)) for piece in parts]
+
+    def _part(self, piece: pieces.Piece) -> str | Directive | _Group:
+        match piece:
+            case pieces.Literal():
+                return piece.text
+            case pieces.Group():
+                steps = self._compile(piece.pieces)
+                anchor = next((d.fields[0] for d in _directives(steps) if d.fields), None)
+                if anchor is None or not (anchor.is_optional or isinstance(anchor, RegionField)):
+                    raise ValueError("the first field of a group `(...)?` must be optional")
+                return _Group(anchor, steps)
+            case pieces.Reference():
+                field = self._field(piece.name)
+                if isinstance(field, ResultField):
+                    raise ValueError(f"`${field.name}` is a result: write `type(${field.name})`")
+                self._values.append(field.name)
+                return (
+                    AttrDirective(field) if isinstance(field, AttrField) else FieldDirective(field)
+                )
+        self._values += piece.values
+        self._types += piece.types
+        return self._call(piece.function, [self._field(name) for name in piece.names])
+
+    def _call(self, function: str, fields: list[Field]) -> Directive:
+        if function.startswith("attr-dict"):
+            if self._dictionary:
+                raise ValueError("`attr-dict` appears twice")
+            self._dictionary = AttrDict("" if function == "attr-dict" else "attributes")
+            return self._dictionary
+        if function.startswith("custom<"):
+            if (name := function[len("custom<") : -1]) not in Directive.by_name:
+                raise ValueError(f"there is no directive named `{name}`")
+            return Directive.by_name[name](*fields)
+        count = 1 if function == "type" else 2
+        if len(fields) != count or not all(isinstance(field, ValueField) for field in fields):
+            raise ValueError(f"`{function}` takes {count} of the op's operands or results")
+        return TypeDirective(*fields) if function == "type" else FunctionalType(*fields)
+
+    def _field(self, name: str) -> Field:
+        fields = self.cls.schema.fields
+        if name not in fields:
+            raise ValueError(f"there is no field `{name}`; there are: {', '.join(fields)}")
+        return fields[name]
+
+    def _check_complete(self) -> None:
+        typed = {*self._types, *(name for name, _, _ in self.inferences)}
+        for name, field in self.cls.schema.fields.items():
+            if self._values.count(name) > 1:
+                raise ValueError(f"`${name}` appears twice")
+            if name not in self._values and not isinstance(field, AttrField | ResultField):
+                raise ValueError(f"`${name}` is missing")
+            if isinstance(field, ValueField) and name not in typed:
+                raise ValueError(f"nothing gives the type of `{name}`: add `type(${name})`")
+
+    def _grammar(self, steps: list[_Step], anchor: Field | None = None) -> str:
+        symbols = []
+        for _, part in steps:
+            if isinstance(part, str):
+                symbols.append(f'"{part}"')
+            elif isinstance(part, _Group):
+                symbols.append(f"[{self._grammar(part.steps, part.anchor)}]")
+            else:
+                symbol = self.rules.symbol(part.grammar)
+                may_be_absent = part.is_optional and anchor not in part.fields[:1]
+                symbols.append(f"[{symbol}]" if may_be_absent else symbol)
+        return " ".join(symbols)
+
+
+@cache
+def op_format(cls: type[Operation]) -> OpFormat:
+    try:
+        return OpFormat(cls, cls.syntax or "")
+    except ValueError as error:
+        raise DeclarationError(cls, f"bad syntax {cls.syntax!r}: {error}") from None
+
+
+def _starts_with_group(format: str) -> bool:
+    """`($a)?` is set off from the op's name by a space, but `($a)` and `(($a))?` touch it."""
+    first = pieces.cut(format)[0]
+    return isinstance(first, pieces.Group) and first.pieces[:1] != [pieces.Literal("", "(")]
+
+
+def _with_dictionary(parts: list[pieces.Piece]) -> list[pieces.Piece]:
+    if any(isinstance(p, pieces.Call) and p.function.startswith("attr-dict") for p in parts):
+        return parts
+    colons = [i for i, p in enumerate(parts) if isinstance(p, pieces.Literal) and p.text == ":"]
+    at = colons[-1] if colons else len(parts)
+    return [*parts[:at], pieces.Call(" ", "attr-dict", [], [], []), *parts[at:]]
+
+
+def _directives(steps: list[_Step]) -> Iterator[Directive]:
+    for _, part in steps:
+        if isinstance(part, _Group):
+            yield from _directives(part.steps)
+        elif isinstance(part, Directive):
+            yield part
+
+
+def _has_region(step: _Step) -> bool:
+    return any(isinstance(f, RegionField) for d in _directives([step]) for f in d.fields)
+
+
+def _write(steps: list[_Step], op: Operation, out: Writer) -> str:
+    text = ""
+    for space, part in steps:
+        if shown := part if isinstance(part, str) else part.write(op, out):
+            text += space + shown
+    return text

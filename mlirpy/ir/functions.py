@@ -1,0 +1,107 @@
+"""What every function op has: a signature, a body, and one of three kinds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.ir import anchors
+from mlirpy.ir.attributes import ArrayAttr, DictionaryAttr
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.fields import Attr, Body, OptionalAttr
+from mlirpy.ir.kinds import instance_of
+from mlirpy.ir.symbols import SymbolOp
+from mlirpy.ir.traits import AffineScope, IsolatedFromAbove
+from mlirpy.ir.types import FunctionType
+from mlirpy.ir.values import BlockArgument, FunctionKind, Value
+
+DICTIONARIES = instance_of(ArrayAttr).where(
+    "an array of dictionaries", lambda a: all(isinstance(e, DictionaryAttr) for e in a.elements)
+)
+
+
+class FunctionLike(SymbolOp, IsolatedFromAbove, AffineScope):
+    """`classic_kind` is the kind that a classic function declares; a modern one has None."""
+
+    __slots__ = ("_classic_kind",)
+    extra_state = ("classic_kind",)
+    is_function = True
+
+    function_type = Attr(FunctionType)
+    arg_attrs = OptionalAttr(DICTIONARIES)
+    res_attrs = OptionalAttr(DICTIONARIES)
+    body = Body("any")
+
+    @property
+    def classic_kind(self) -> FunctionKind | None:
+        return getattr(self, "_classic_kind", None)
+
+    @classic_kind.setter
+    def classic_kind(self, kind: FunctionKind | None) -> None:
+        self._classic_kind = kind
+
+    @property
+    def is_classic(self) -> bool:
+        return self.classic_kind is not None
+
+    @property
+    def kind(self) -> FunctionKind:
+        by_block_count = (FunctionKind.EXTERNAL, FunctionKind.ML, FunctionKind.CFG)
+        return self.classic_kind or by_block_count[min(self.body.block_count, 2)]
+
+    @property
+    def is_declaration(self) -> bool:
+        return self.body.is_empty
+
+    @property
+    def arguments(self) -> tuple[BlockArgument, ...]:
+        """The entry block's arguments; an external function has none."""
+        return self.body.arguments
+
+    def values(self) -> Iterator[Value]:
+        """Every value defined inside, in the order of the text."""
+        for op in self.descendants():
+            block = op.block
+            if block is not None and op is block.first_op:
+                yield from block.arguments
+            yield from op.results
+            for region in op.regions:
+                yield from (a for inner in region if not inner.op_count for a in inner.arguments)
+        yield from (a for block in self.body if not block.op_count for a in block.arguments)
+
+    def value(self, name: str) -> Value:
+        """The first value of that name, given with or without `%`: `"i"`, `"%r#1"`."""
+        stem, _, number = name.removeprefix("%").partition("#")
+        for value in self.values():
+            if value.name == stem and (not number or str(value).endswith(f"#{number}")):
+                return value
+        raise KeyError(f"`@{self.name}` has no value `%{name.removeprefix('%')}`")
+
+    def entry_argument_changed(self, block: Block, index: int, is_added: bool) -> None:
+        if len(block.arguments) != len(self.function_type.inputs) + (1 if is_added else -1):
+            return  # The block is still being built up to the signature.
+        inputs = tuple(argument.type for argument in block.arguments)
+        self.function_type = FunctionType(inputs, self.function_type.results)
+        if self.arg_attrs is not None:
+            blank = DictionaryAttr(())
+            self.properties["arg_attrs"] = anchors.shifted(self.arg_attrs, index, is_added, blank)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        signature = self.function_type
+        for noun, lists, types in (
+            ("argument", self.arg_attrs, signature.inputs),
+            ("result", self.res_attrs, signature.results),
+        ):
+            if lists is not None and len(lists.elements) != len(types):
+                found = len(lists.elements)
+                yield self.error(f"it has {plural(len(types), noun)}, but attributes for {found}")
+            for entry in lists.elements if lists else ():
+                assert isinstance(entry, DictionaryAttr)
+                for key in (key for key, _ in entry.entries if "." not in key):
+                    message = f"the {noun} attribute `{key}` needs a prefix, as in `my.{key}`"
+                    yield self.error(message, "bad-attribute")
+        taken = FunctionType(tuple(argument.type for argument in self.arguments), signature.results)
+        if not self.is_declaration and taken is not signature:
+            message = f"the entry block takes ({', '.join(map(str, taken.inputs))})"
+            yield self.error(f"{message}, but the function is `{signature}`", "bad-entry-block")

@@ -1,0 +1,122 @@
+"""Interfaces: questions that analyses and passes ask of any op that can answer them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.blocks import Region
+from mlirpy.ir.operation import Edge, Operation
+from mlirpy.ir.traits import Terminator
+from mlirpy.ir.values import Use, Value
+
+
+class Branch(Terminator):
+    """Passes control along one of its edges.
+
+    `evaluate` is given the operands that belong to no edge, and returns the edge's index.
+    """
+
+    effects = ()
+
+    def known_edge(self, constants: Sequence[Attribute | None]) -> Edge | None:
+        """The edge that is sure to be taken, given what is known of each operand."""
+        return None
+
+
+class Transfer(NamedTuple):
+    """One way in which control enters, leaves or moves between an op's regions.
+
+    `sender` is the op itself or a terminator in it. `target` is a region, or None for what follows
+    the op. The sender's operands from `first_operand` on become `receivers`, one for one.
+    """
+
+    sender: Operation
+    target: Region | None
+    first_operand: int
+    receivers: tuple[Value, ...]
+
+    def links(self) -> Iterator[tuple[Use, Value]]:
+        for offset, receiver in enumerate(self.receivers):
+            yield Use(self.sender, self.first_operand + offset), receiver
+
+
+class RegionBranch(Operation):
+    """Runs its regions as control flow, one at a time."""
+
+    def transfers(self) -> Iterator[Transfer]:
+        """Every transfer that may happen. A value that none feeds, such as an induction variable,
+        is computed by the op."""
+        raise NotImplementedError
+
+    def known_transfer(
+        self, sender: Operation, constants: Sequence[Attribute | None]
+    ) -> Transfer | None:
+        """The one that a sender is sure to make, given what is known of each of its operands."""
+        return None
+
+
+class Loop(Operation):
+    """May run its regions many times. It also says which are its `induction_variables`."""
+
+    @property
+    def runs_at_least_once(self) -> bool:
+        """True only if that is certain."""
+        return False
+
+
+class CallLike(Operation):
+    if TYPE_CHECKING:
+
+        @property
+        def callee(self) -> str | Value:
+            """The function's name, or a value that holds it."""
+
+        @property
+        def arguments(self) -> tuple[Value, ...]: ...
+
+
+class MemoryAccess(Operation):
+    """Reads or writes the one element `memref[access_map(indices)]`."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def memref(self) -> Value: ...
+
+        @property
+        def indices(self) -> tuple[Value, ...]: ...
+
+    @property
+    def access_map(self) -> AffineMap:
+        return AffineMap.identity(len(self.indices))
+
+
+class LoadLike(MemoryAccess):
+    """Its only result is the element."""
+
+
+class StoreLike(MemoryAccess):
+    if TYPE_CHECKING:
+
+        @property
+        def value(self) -> Value: ...
+
+
+class ViewLike(Operation):
+    """Its first result refers to memory of `source`."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def source(self) -> Value: ...
+
+
+class AffineUser(Operation):
+    """Demands that some operands be valid affine dims or symbols."""
+
+    def affine_uses(self) -> Iterator[tuple[Use, bool]]:
+        """Each such use, and whether it must be a symbol; if not, it must be a dim."""
+        raise NotImplementedError

@@ -1,0 +1,514 @@
+"""The operation: one class of node for instructions, loops, functions and modules alike.
+
+Invariants, which every method here keeps:
+- `op in value._users` exactly when the value is among the op's operands;
+- `op in block._branches` exactly when the block is among the op's successors;
+- nothing that exists uses anything erased.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, overload
+
+from mlirpy.diagnostics import Diagnostic, Location
+from mlirpy.diagnostics.source import NO_SOURCE, Source
+from mlirpy.ir import anchors, registry
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.construction import initialize
+from mlirpy.ir.effects import Allocates, Effect, Reads
+from mlirpy.ir.erasure import erase_nodes
+from mlirpy.ir.errors import EditError
+from mlirpy.ir.fields import Field
+from mlirpy.ir.schema import Schema
+from mlirpy.ir.values import BlockArgument, OpResult, Use, Value, require_usable
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from mlirpy.ir.debug_locations import DebugLocation
+    from mlirpy.ir.functions import FunctionLike
+    from mlirpy.ir.symbols import SymbolResolver
+
+Op = TypeVar("Op", bound="Operation")
+
+ERASED = -1  # In place of an order number.
+
+
+class Edge(NamedTuple):
+    """Successor number `index` of `op`, with the operands that it passes."""
+
+    op: Operation
+    index: int  # type: ignore[assignment]
+
+    @property
+    def block(self) -> Block:
+        return self.op._successors[self.index]
+
+    @property
+    def _span(self) -> slice:
+        op = self.op
+        return op._segment(len(op.schema.operands) + self.index) if op._segments else slice(0, 0)
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        return self.op._operands[self._span]
+
+    @property
+    def first_operand(self) -> int:
+        """Where the arguments start among the op's operands."""
+        return int(self._span.start)
+
+    @property
+    def passes_operands(self) -> bool:
+        """False if the block's arguments come from the op itself, or the op is unknown."""
+        fields = self.op.schema.successors
+        return any(field.passes_operands and self in field.items(self.op) for field in fields)
+
+    def redirect(self, block: Block, arguments: Iterable[Value] | None = None) -> None:
+        """Lead to another block, or pass other arguments."""
+        op, old = self.op, self.block
+        if block.is_erased:
+            raise EditError(f"cannot branch to `{block}`: it has been erased", op.location)
+        if arguments is not None and (values := tuple(arguments)) != self.arguments:
+            if not op._segments:
+                raise EditError(f"the edges of `{op.op_name}` pass no operands", op.location)
+            op._replace_segment(len(op.schema.operands) + self.index, None, values)
+        op._successors = (*op._successors[: self.index], block, *op._successors[self.index + 1 :])
+        if old not in op._successors:
+            del old._branches[op]
+        block._branches[op] = None
+
+
+class _Slotted(type):
+    """Gives each op class empty slots: ops stay small, and `op.lsh = x` is an error."""
+
+    def __new__(mcs, name: str, bases: Any, namespace: Any, /, **options: Any) -> _Slotted:
+        return super().__new__(mcs, name, bases, {"__slots__": (), **namespace}, **options)
+
+
+class Operation(metaclass=_Slotted):
+    """Subclass it, with a `name` and fields, to declare an op.
+
+    `properties` holds the attributes that the op's fields declare, and `attributes` any others.
+    The constructor takes the operands, attributes, successors and regions in declaration order or
+    by name, and by name the types of results that cannot be inferred: `ExtSI(x, result=i64)`.
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_end",
+        "_next",
+        "_operands",
+        "_order",
+        "_parent",
+        "_previous",
+        "_regions",
+        "_results",
+        "_segments",
+        "_source",
+        "_start",
+        "_successors",
+        "attributes",
+        "debug_location",
+        "properties",
+    )
+
+    op_name: str = ""
+    classic_name: ClassVar[str] = ""
+    schema: ClassVar[Schema]
+    syntax: ClassVar[str | None] = None
+    """The format of the custom syntax after the op's name; None if there is only the generic."""
+    effects: ClassVar[tuple[Effect, ...] | None] = None
+    parents: ClassVar[tuple[str, ...]] = ()
+    """The names of the ops in which this one may stand directly; empty for any."""
+    default_dialect: ClassVar[str] = ""
+    """The dialect whose prefix ops directly inside may leave out."""
+    extra_state: ClassVar[tuple[str, ...]] = ()
+    """Further slots, whose immutable contents a clone or a pickle carries over."""
+    is_registered: ClassVar[bool] = True
+    is_terminator: ClassVar[bool] = False
+    is_function: ClassVar[bool] = False
+    has_recursive_effects: ClassVar[bool] = False
+
+    def __init_subclass__(cls, name: str = "", classic: str = "") -> None:
+        for field_name, field in vars(cls).items():
+            if isinstance(field, Field) and hasattr(Operation, field_name):
+                raise registry.DeclarationError(
+                    cls, f"every op has `{field_name}`; rename the field"
+                )
+        cls.schema = Schema(cls)
+        cls.classic_name = classic
+        if name:
+            cls.op_name = name
+            registry.register_op(cls)
+
+    def __init__(self, *fields: Any, **named_fields: Any) -> None:
+        initialize(self, fields, named_fields)
+
+    @classmethod
+    def create(
+        cls,
+        operands: tuple[Value, ...] = (),
+        result_types: Sequence[Type] = (),
+        properties: dict[str, Attribute] | None = None,
+        attributes: dict[str, Attribute] | None = None,
+        regions: tuple[Region, ...] = (),
+        successors: tuple[Block, ...] = (),
+        segments: tuple[int, ...] = (),
+    ) -> Self:
+        """Make an op straight from its storage, unchecked. It takes over the dicts and regions."""
+        op = object.__new__(cls)
+        op._fill(operands, result_types, properties, attributes, regions, successors, segments)
+        return op
+
+    def _fill(
+        self,
+        operands: tuple[Value, ...],
+        result_types: Sequence[Type],
+        properties: dict[str, Attribute] | None,
+        attributes: dict[str, Attribute] | None,
+        regions: tuple[Region, ...],
+        successors: tuple[Block, ...],
+        segments: tuple[int, ...],
+    ) -> None:
+        self._operands = operands
+        self._results = tuple([OpResult(self, i, type) for i, type in enumerate(result_types)])
+        self.properties: dict[str, Attribute] = properties or {}
+        self.attributes: dict[str, Attribute] = attributes or {}
+        self.debug_location: DebugLocation | None = None
+        self._regions = regions
+        self._successors = successors
+        self._segments = segments
+        self._parent: Block | None = None
+        self._previous: Operation | None = None
+        self._next: Operation | None = None
+        self._source: Source = NO_SOURCE
+        self._order = self._start = self._end = 0
+        for operand in operands:
+            operand._users[self] = None
+        for region in regions:
+            region._parent = self
+        for block in successors:
+            block._branches[self] = None
+
+    # What an op class may supply.
+
+    def verify(self) -> Iterator[Diagnostic]:
+        """Yield what is wrong with the op, beyond what its fields can say.
+
+        The verifier calls this method of each base class, so there is no need for `super()`. It
+        starts with the fields and stops at the first stage that finds something.
+        """
+        yield from ()
+
+    def verify_regions(self) -> Iterator[Diagnostic]:
+        """Like `verify`, but called after the ops inside, if their terminators are in order."""
+        yield from ()
+
+    def verify_symbol_uses(self, symbols: SymbolResolver) -> Iterator[Diagnostic]:
+        """Yield what is wrong between the op and the symbols that it names."""
+        yield from ()
+
+    def evaluate(self, *operands: Any, **_: Any) -> Any:
+        """The op's meaning: its results, given one run-time value for each operand."""
+        raise NotImplementedError
+
+    def fold(self) -> Value | Attribute | Sequence[Value | Attribute] | None:
+        """Existing values or constants that equal the results, found without changing anything.
+
+        An op whose operands are all constant needs no rule here: `evaluate` folds it.
+        """
+        return None
+
+    @property
+    def induction_variables(self) -> tuple[BlockArgument, ...]:
+        return ()
+
+    @property
+    def is_speculatable(self) -> bool:
+        """Whether running the op where it would not have run is harmless. A division is not."""
+        return self.effects == () and not self._regions
+
+    def entry_argument_changed(self, block: Block, index: int, is_added: bool) -> None:
+        """Called after an argument was added to, or erased from, a region's entry block."""
+
+    def error(self, message: str, code: str = "bad-op") -> Diagnostic:
+        """A diagnostic at this op, whose message starts with the op's name."""
+        return Diagnostic(code, f"`{self.op_name}`: {message}", self.location)
+
+    # Reading.
+
+    @property
+    def operands(self) -> tuple[Value, ...]:
+        return self._operands
+
+    @property
+    def uses(self) -> list[Use]:
+        """This op's uses of its operands."""
+        return [Use(self, index) for index in range(len(self._operands))]
+
+    @property
+    def results(self) -> tuple[OpResult, ...]:
+        return self._results
+
+    @property
+    def regions(self) -> tuple[Region, ...]:
+        return self._regions
+
+    @property
+    def successors(self) -> tuple[Block, ...]:
+        return self._successors
+
+    @property
+    def edges(self) -> tuple[Edge, ...]:
+        return tuple([Edge(self, index) for index in range(len(self._successors))])
+
+    @property
+    def segments(self) -> tuple[int, ...]:
+        """How many operands each field, then each edge, has; empty if the class need not be told."""
+        return self._segments
+
+    @property
+    def block(self) -> Block | None:
+        return self._parent
+
+    @property
+    def parent_op(self) -> Operation | None:
+        block = self._parent
+        return block._parent._parent if block and block._parent else None
+
+    @property
+    def previous_op(self) -> Operation | None:
+        return self._previous
+
+    @property
+    def next_op(self) -> Operation | None:
+        return self._next
+
+    @property
+    def function(self) -> FunctionLike | None:
+        """The nearest function round this op."""
+        return self._parent.function if self._parent else None
+
+    @property
+    def is_erased(self) -> bool:
+        return self._order == ERASED
+
+    @property
+    def location(self) -> Location:
+        """Where the op's name stands in its source."""
+        subject = self if self._source is NO_SOURCE else None
+        return Location(self._source, self._start, self._end, subject)
+
+    @location.setter
+    def location(self, location: Location) -> None:
+        self._source, self._start, self._end, _ = location
+
+    def ancestors(self) -> Iterator[Operation]:
+        """The ops round this one, innermost first."""
+        op = self.parent_op
+        while op is not None:
+            yield op
+            op = op.parent_op
+
+    def contains(self, other: Operation) -> bool:
+        """Whether `other` is this op or lies inside it."""
+        return other is self or (bool(self._regions) and self in other.ancestors())
+
+    def is_before(self, other: Operation) -> bool:
+        """Whether this op comes before another of the same block."""
+        block = self._parent
+        if block is None or other._parent is not block:
+            raise ValueError("only ops of one block are in an order")
+        if not block._is_numbered:
+            block._number_ops()
+        return self._order < other._order
+
+    @overload
+    def walk(self) -> Iterator[Operation]: ...
+    @overload
+    def walk(self, of_class: type[Op] | tuple[type[Op], ...]) -> Iterator[Op]: ...
+    def walk(self, of_class: Any = None) -> Iterator[Operation]:
+        """This op and all inside it, in pre-order. Ops erased on the way are skipped."""
+        stack = [self]
+        while stack:
+            op = stack.pop()
+            if op._order != ERASED and (of_class is None or isinstance(op, of_class)):
+                yield op
+            for region in reversed(op._regions):
+                for block in reversed(region._items()):
+                    stack += reversed(block._items())
+
+    def descendants(self) -> Iterator[Operation]:
+        """The ops inside this one, in pre-order."""
+        return (op for op in self.walk() if op is not self)
+
+    def outside_values(self) -> list[Value]:
+        """The values that this op, or an op inside it, uses but does not define; each once."""
+        ops = dict.fromkeys(self.walk())
+        used = dict.fromkeys(operand for op in ops for operand in op._operands)
+        return [v for v in used if not (v.block and v.block.parent_op in ops)]
+
+    def outside_producers(self) -> list[Operation]:
+        return [op for value in self.outside_values() if (op := value.defining_op)]
+
+    def memory_effects(self) -> list[tuple[Effect, Value | None]] | None:
+        """Each effect, with the value that it concerns; None if the op may do anything."""
+        found: list[tuple[Effect, Value | None]] = []
+        pending = [self]
+        while pending:
+            op = pending.pop()
+            if op.effects is None:
+                return None
+            found += [(effect, effect.value(op)) for effect in op.effects]
+            if op.has_recursive_effects:
+                pending += [inner for region in op._regions for b in region for inner in b]
+        return found
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether the op has no effect, so that its results depend on its operands alone."""
+        return self.memory_effects() == []
+
+    @property
+    def is_trivially_dead(self) -> bool:
+        """Whether nothing uses the results, and the op at most reads and allocates."""
+        if self.is_terminator or any(result._users for result in self._results):
+            return False
+        effects = self.memory_effects()
+        return effects is not None and all(isinstance(e, Reads | Allocates) for e, _ in effects)
+
+    # Editing.
+
+    def set_operand(self, index: int, value: Value) -> None:
+        index = range(len(self._operands))[index]
+        self._splice_operands(index, index + 1, (value,))
+
+    def _segment(self, position: int) -> slice:
+        start = sum(self._segments[:position])
+        return slice(start, start + self._segments[position])
+
+    def _replace_segment(self, position: int, span: slice | None, new: tuple[Value, ...]) -> None:
+        start, stop, _ = (span or self._segment(position)).indices(len(self._operands))
+        self._splice_operands(start, stop, new)
+        if sizes := self._segments:
+            self._segments = (*sizes[:position], len(new), *sizes[position + 1 :])
+
+    def _splice_operands(self, start: int, stop: int, new: tuple[Value, ...]) -> None:
+        """The one way in which operands change."""
+        self._require_alive()
+        for value in new:
+            require_usable(value)
+        old = self._operands
+        self._operands = operands = old[:start] + new + old[stop:]
+        for value in old[start:stop]:
+            if value not in operands:
+                value._users.pop(self, None)
+        for value in new:
+            value._users[self] = None
+
+    def add_result(self, type: Type, name: str | None = None) -> OpResult:
+        self._require_alive()
+        result = OpResult(self, len(self._results), type, name)
+        self._results += (result,)
+        anchors.shift_result_notes(self, result.index, is_added=True)
+        return result
+
+    def erase_result(self, index: int) -> None:
+        result = self._results[index]
+        if result.is_used:
+            raise EditError(f"cannot erase `{result}`", result.location, result.users)
+        self._results = tuple(other for other in self._results if other is not result)
+        for position, other in enumerate(self._results):
+            other._index = position
+        anchors.shift_result_notes(self, range(len(self._results) + 1)[index], is_added=False)
+        result._index = -1
+
+    def move_before(self, other: Operation) -> Self:
+        """Put this op just before another, taking it from where it was, if anywhere."""
+        return self.move_to(other._require_block(), before=other)
+
+    def move_after(self, other: Operation) -> Self:
+        return self.move_to(other._require_block(), before=other._next)
+
+    def move_to(self, block: Block, before: Operation | None = None) -> Self:
+        """Put this op in a block, at the end by default."""
+        block._check_insertion(self, before)
+        if before is not self:
+            block._place(self.detach(), before)
+        return self
+
+    def detach(self) -> Self:
+        """Take the op out of its block. It keeps its operands and its uses."""
+        if self._parent is not None:
+            self._parent._unlink(self)
+        return self
+
+    def erase(self) -> None:
+        """Delete the op and all inside it. Refused while anything else uses what they define."""
+        self._require_alive()
+        erase_nodes([self], [])
+
+    def replace_with(self, new: Operation | Value | Sequence[Value]) -> None:
+        """Give the uses of the results to other values, or to another op's results, and erase.
+
+        An op that is still detached takes this op's place. A terminator hands it the attributes
+        that describe the block.
+        """
+        from mlirpy.ir.editing import replace_op  # It builds on this module.
+
+        replace_op(self, new)
+
+    def clone(self, mapping: dict[Any, Any] | None = None) -> Self:
+        """A detached deep copy. `mapping` says which values and blocks stand for which, and
+        receives each value, block and op that is copied."""
+        from mlirpy.ir.cloning import clone_op
+
+        return clone_op(self, {} if mapping is None else mapping)
+
+    def _require_alive(self) -> None:
+        if self._order == ERASED:
+            raise EditError(f"this `{self.op_name}` has been erased", self.location)
+
+    def _require_block(self) -> Block:
+        self._require_alive()
+        if self._parent is None:
+            raise EditError(f"this `{self.op_name}` is in no block", self.location)
+        return self._parent
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from mlirpy.ir.pickling import reduce_op
+
+        return reduce_op(self)
+
+    def __str__(self) -> str:
+        from mlirpy.syntax.printing import display
+
+        return display(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.op_name} at {self.location}>"
+
+
+class UnknownOp(Operation):
+    """An op of a dialect that we do not define. It may have any effect, or be a terminator."""
+
+    __slots__ = ("op_name",)
+    extra_state = ("op_name",)
+    is_registered = False
+
+    def __init__(
+        self,
+        op_name: str,
+        operands: Iterable[Value] = (),
+        result_types: Sequence[Type] = (),
+        attributes: dict[str, Attribute] | None = None,
+        regions: Iterable[Region] = (),
+    ) -> None:
+        values = tuple(operands)
+        for value in values:
+            require_usable(value)
+        self._fill(values, result_types, None, dict(attributes or {}), tuple(regions), (), ())
+        self.op_name = op_name

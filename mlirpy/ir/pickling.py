@@ -1,0 +1,91 @@
+"""Pickling. Left to itself, `pickle` would follow the links between ops and overflow the stack.
+
+So the outermost op is stored as a flat list of rows, and an op inside it as its number there.
+"""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import Any
+
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.values import Value
+
+
+def reduce_op(op: Operation) -> tuple[Any, ...]:
+    *_, root = (op, *op.ancestors())
+    if root is not op:
+        return _op_at, (root, next(n for n, other in enumerate(root.walk()) if other is op))
+    ops = list(op.walk())
+    blocks = [block for inner in ops for region in inner._regions for block in region]
+    block_numbers = {block: number for number, block in enumerate(blocks)}
+    values: list[Value] = [argument for block in blocks for argument in block._arguments]
+    values += [result for inner in ops for result in inner._results]
+    value_numbers = {value: number for number, value in enumerate(values)}
+    try:
+        rows = [_op_row(inner, block_numbers, value_numbers) for inner in ops]
+    except KeyError as error:
+        raise TypeError(f"cannot pickle an op that uses `{error.args[0]}` from outside") from None
+    return _rebuild, (list(map(_block_row, blocks)), rows)
+
+
+def _block_row(block: Block) -> tuple[Any, ...]:
+    arguments = [(a.type, a.name, a._location, a.debug_location) for a in block._arguments]
+    return block.name, block._location, arguments
+
+
+def _op_row(op: Operation, blocks: dict[Block, int], values: dict[Value, int]) -> tuple[Any, ...]:
+    return (
+        tuple([values[operand] for operand in op._operands]),
+        type(op),
+        blocks.get(op._parent) if op._parent else None,
+        tuple([(result.type, result.name) for result in op._results]),
+        op.properties or None,
+        op.attributes or None,
+        tuple([region.block_count for region in op._regions]),
+        tuple([blocks[block] for block in op._successors]),
+        op._segments,
+        (op._source, op._start, op._end, op.debug_location),
+        tuple([getattr(op, name) for name in op.extra_state]),
+    )
+
+
+def _rebuild(block_rows: list[Any], op_rows: list[Any]) -> Operation:
+    blocks = [_block(*row) for row in block_rows]
+    unplaced = iter(blocks)
+    ops: list[Operation] = []
+    for _, cls, parent, results, properties, attributes, sizes, targets, *rest in op_rows:
+        segments, place, state = rest
+        regions = tuple([Region(islice(unplaced, size)) for size in sizes])
+        successors = tuple([blocks[number] for number in targets])
+        types = [type for type, _ in results]
+        dicts = dict(properties or ()), dict(attributes or ())
+        op = cls.create((), types, *dicts, regions, successors, segments)
+        op._source, op._start, op._end, op.debug_location = place
+        for result, (_, name) in zip(op._results, results, strict=True):
+            result.name = name
+        for name, content in zip(op.extra_state, state, strict=True):
+            setattr(op, name, content)
+        if parent is not None:
+            blocks[parent]._link(op, None)
+        ops.append(op)
+    values: list[Value] = [argument for block in blocks for argument in block._arguments]
+    values += [result for op in ops for result in op._results]
+    for op, row in zip(ops, op_rows, strict=True):
+        op._operands = tuple([values[number] for number in row[0]])
+        for operand in op._operands:
+            operand._users[op] = None
+    return ops[0]
+
+
+def _block(name: str | None, location: Any, arguments: list[Any]) -> Block:
+    block = Block([row[0] for row in arguments], name)
+    block._location = location
+    for argument, row in zip(block._arguments, arguments, strict=True):
+        _, argument.name, argument._location, argument.debug_location = row
+    return block
+
+
+def _op_at(root: Operation, number: int) -> Operation:
+    return next(islice(root.walk(), number, None))

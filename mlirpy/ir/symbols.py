@@ -1,0 +1,97 @@
+"""Symbols: ops that others refer to by `@name`, and the tables that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir.attributes import StringAttr, SymbolRefAttr
+from mlirpy.ir.fields import Attr, OptionalAttr
+from mlirpy.ir.kinds import STRING, SYMBOL_NAME
+from mlirpy.ir.operation import Operation
+
+VISIBILITIES = ("public", "private", "nested")
+
+
+def symbol_name(op: Operation) -> str | None:
+    """The name that an op defines. As in MLIR, any op with a string `sym_name` has one."""
+    name = op.properties.get("sym_name") or op.attributes.get("sym_name")
+    return name.value if isinstance(name, StringAttr) else None
+
+
+class SymbolOp(Operation):
+    """Defines `@name` in the table in which it stands."""
+
+    name = Attr(SYMBOL_NAME, key="sym_name")
+    visibility = OptionalAttr(STRING, key="sym_visibility")
+
+    @property
+    def is_public(self) -> bool:
+        return self.visibility in (None, "public")
+
+    @property
+    def is_declaration(self) -> bool:
+        """Whether the definition is elsewhere."""
+        return False
+
+    def verify(self) -> Iterator[Diagnostic]:
+        parent = self.parent_op
+        if self.visibility not in (None, *VISIBILITIES):
+            yield self.error(f"the visibility must be one of {', '.join(VISIBILITIES)}")
+        elif parent and parent.is_registered and not isinstance(parent, SymbolTable):
+            yield self.error(f"a symbol must stand in a module, not in `{parent.op_name}`")
+
+
+class SymbolTable(Operation):
+    """The ops directly inside have distinct symbol names."""
+
+    def symbols(self) -> Iterator[tuple[str, Operation]]:
+        ops = (op for region in self.regions for block in region for op in block)
+        return ((name, op) for op in ops if (name := symbol_name(op)) is not None)
+
+    def lookup(self, name: str) -> Operation | None:
+        """Searches the table; for many look-ups use a `SymbolResolver`."""
+        return next((op for found, op in self.symbols() if found == name), None)
+
+    def verify_regions(self) -> Iterator[Diagnostic]:
+        first: dict[str, Operation] = {}
+        for name, op in self.symbols():
+            if first.setdefault(name, op) is not op:
+                message = f"`{SymbolRefAttr(name)}` is defined twice"
+                error = Diagnostic("redefinition", message, op.location, "defined again here")
+                yield error.note("first defined here", first[name].location)
+
+
+class SymbolResolver:
+    """Finds symbols in constant time. A snapshot: make a new one after adding or renaming any."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Operation, dict[str, Operation]] = {}
+
+    def visible(self, user: Operation) -> dict[str, Operation]:
+        """The symbols of the nearest table round an op."""
+        table = next((op for op in user.ancestors() if isinstance(op, SymbolTable)), None)
+        return self._table(table)
+
+    def resolve(self, user: Operation, reference: str | SymbolRefAttr) -> Operation | None:
+        if isinstance(reference, str):
+            return self.visible(user).get(reference)
+        found = self.visible(user).get(reference.name)
+        for name in reference.nested:
+            found = self._table(found).get(name)
+        return found
+
+    def undefined(self, user: Operation, name: str, what: str = "function") -> Diagnostic:
+        """The error for a reference that does not lead to a `what`."""
+        message = f"there is no {what} `{SymbolRefAttr(name)}`"
+        error = Diagnostic("undefined-function", message, user.location)
+        if other := self.resolve(user, name):
+            return error.note(f"this `{other.op_name}` has that name", other.location)
+        return error.suggest(f"@{name}", (f"@{known}" for known in self.visible(user)))
+
+    def _table(self, table: Operation | None) -> dict[str, Operation]:
+        if not isinstance(table, SymbolTable):
+            return {}
+        if table not in self._tables:
+            self._tables[table] = dict(reversed(list(table.symbols())))
+        return self._tables[table]

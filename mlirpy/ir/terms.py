@@ -1,0 +1,196 @@
+"""Terms: the immutable trees of which types, attributes and affine expressions are made.
+
+Equal terms are one object (hash-consing). So comparing and hashing cost nothing however large a
+term is, and a term that repeats its parts stays small. Nothing here recurses on a term's depth.
+"""
+
+from __future__ import annotations
+
+import weakref
+from _thread import RLock
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+
+from mlirpy.graphs.orders import postorder
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, dataclass_transform
+else:  # `typing_extensions` is slow to import, and only type checkers need it.
+
+    def dataclass_transform(**_):
+        return lambda cls: cls
+
+
+T = TypeVar("T", bound="Term")
+Parts = Sequence["str | Term"]
+
+MAX_DISPLAYED_PARTS = 50_000
+
+
+class _Entry(weakref.ref["Term"]):
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+
+_interned: dict[tuple[Any, ...], _Entry] = {}
+_lock = RLock()
+
+
+def _forget(entry: _Entry, table: dict[Any, _Entry] = _interned, lock: RLock = _lock) -> None:
+    # The defaults outlive the module's globals when the interpreter shuts down.
+    with lock:
+        if table.get(entry.key) is entry:
+            del table[entry.key]
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+class Term:
+    """A subclass lists its fields as annotations, as a frozen dataclass would.
+
+    Fields hold terms, numbers, strings, bytes and tuples of those.
+    """
+
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+    normalize: ClassVar[Callable[..., tuple[Any, ...]] | None] = None
+    """Optionally a static method from the fields as given to the fields as stored."""
+
+    def __init_subclass__(cls) -> None:
+        own = (name for name, hint in cls.__annotations__.items() if "ClassVar" not in str(hint))
+        cls.__match_args__ = tuple(dict.fromkeys((*cls.__match_args__, *own)))  # type: ignore[misc]
+
+    def __new__(cls, *fields: Any, **named: Any) -> Self:
+        if named or len(fields) != len(cls.__match_args__):
+            fields = cls._bind(fields, named)
+        if cls.normalize:
+            fields = cls.normalize(*fields)
+        try:
+            entry = _interned.get((cls, *fields))
+        except TypeError:  # A list stands where a tuple is meant.
+            fields, entry = _frozen(fields), None
+        term = entry and entry()
+        return cls._intern(fields) if term is None else term  # type: ignore[return-value]
+
+    @classmethod
+    def _intern(cls, fields: tuple[Any, ...]) -> Term:
+        term = object.__new__(cls)
+        for name, field in zip(cls.__match_args__, fields, strict=True):
+            object.__setattr__(term, name, field)
+        term.check()
+        entry = _Entry(term, _forget)
+        entry.key = key = (cls, *fields)
+        with _lock:  # Two threads must not each make their own `i32`.
+            rival = _interned.setdefault(key, entry)()
+            if rival is None:
+                _interned[key] = entry
+        return term if rival is None else rival
+
+    @classmethod
+    def _bind(cls, fields: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+        rest = cls.__match_args__[len(fields) :]
+        try:
+            fields += tuple([named.pop(n) if n in named else getattr(cls, n) for n in rest])
+        except AttributeError:
+            fields = ()
+        if named or len(fields) != len(cls.__match_args__):
+            raise TypeError(f"{cls.__name__} takes ({', '.join(cls.__match_args__)})")
+        return fields
+
+    def check(self) -> None:
+        """Raise `ValueError` if the fields make no sense. Runs once, when the term is made."""
+
+    def parts(self) -> Parts:
+        """The term's modern spelling: pieces of text, and terms to be spelt in their turn."""
+        raise NotImplementedError
+
+    @property
+    def field_values(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, name) for name in self.__match_args__])
+
+    def children(self) -> Iterator[Term]:
+        return _terms_in(self.field_values)
+
+    def subterms(self) -> Iterator[Term]:
+        """Each distinct term in this one, children before parents, itself last."""
+        return postorder(self, lambda term: term.children())
+
+    def rewrite(self: T, change: Callable[[Term], Term]) -> T:
+        """Rebuild from the leaves up, passing each rebuilt term through `change`."""
+        done: dict[Any, Any] = {}
+        for term in self.subterms():
+            done[term] = change(type(term)(*_replaced(term.field_values, done, Term)))
+        return done[self]  # type: ignore[no-any-return]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} cannot be changed; make a new one")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        slots: dict[Any, Any] = {}
+        rows = []
+        for term in self.subterms():
+            rows.append((type(term), _replaced(term.field_values, slots, Term)))
+            slots[term] = _Slot(len(slots))
+        return _from_rows, (rows,)
+
+    def __str__(self) -> str:
+        return spell(self, limit=MAX_DISPLAYED_PARTS)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+
+def spell(term: Term, parts_of: Callable[[Term], Parts] | None = None, limit: int = -1) -> str:
+    """Join a term's parts, and theirs, into text; stop with `...` after `limit` pieces.
+
+    `parts_of` lets a printer spell some terms its own way, such as by an alias.
+    """
+    pieces: list[str] = []
+    stack: list[str | Term] = [term]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, str):
+            pieces.append(part)
+            if len(pieces) == limit:
+                return "".join(pieces) + "..."
+        else:
+            stack += reversed(parts_of(part) if parts_of else part.parts())
+    return "".join(pieces)
+
+
+def joined(items: Iterable[str | Term | Parts], separator: str = ", ") -> list[str | Term]:
+    """The parts of a list. An item is one part, or several."""
+    parts: list[str | Term] = []
+    for item in items:
+        parts += (item, separator) if isinstance(item, str | Term) else (*item, separator)
+    return parts[:-1]
+
+
+class _Slot(NamedTuple):
+    """Stands for an earlier row of a pickled term."""
+
+    row: int
+
+
+def _from_rows(rows: list[tuple[type[Term], tuple[Any, ...]]]) -> Term:
+    made: dict[Any, Any] = {}
+    for row, (cls, fields) in enumerate(rows):
+        made[_Slot(row)] = term = cls(*_replaced(fields, made, _Slot))
+    return term
+
+
+def _terms_in(fields: tuple[Any, ...]) -> Iterator[Term]:
+    for field in fields:
+        if isinstance(field, Term):
+            yield field
+        elif type(field) is tuple:
+            yield from _terms_in(field)
+
+
+def _replaced(fields: tuple[Any, ...], new: Mapping[Any, Any], kind: type) -> tuple[Any, ...]:
+    return tuple(
+        new[f] if isinstance(f, kind) else _replaced(f, new, kind) if type(f) is tuple else f
+        for f in fields
+    )
+
+
+def _frozen(fields: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple(_frozen(field) if type(field) in (list, tuple) else field for field in fields)

@@ -1,0 +1,1 @@
+"""Wrapping and rounding: machine numbers in terms of Python's."""

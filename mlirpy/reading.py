@@ -1,0 +1,43 @@
+"""`parse` and `load`: from text or a file to a verified module."""
+
+from __future__ import annotations
+
+import os
+from typing import Literal
+
+from mlirpy.diagnostics import IRError
+from mlirpy.diagnostics.source import Source
+from mlirpy.dialects.builtin import Module
+from mlirpy.syntax.engine.driver import collector_paused
+from mlirpy.syntax.parsing import parse_modern
+from mlirpy.verifier.traversal import diagnose
+
+Syntax = Literal["classic", "modern"]
+
+
+def parse(
+    text: str,
+    filename: str = "<string>",
+    syntax: Syntax | None = None,
+    verify: bool = True,
+    allow_unregistered: bool = True,
+) -> Module:
+    """Read IR, or raise an `IRError` that says what is wrong with it."""
+    with collector_paused():
+        module, errors, suspects = parse_modern(Source(filename, text), allow_unregistered)
+        if verify:
+            errors += diagnose(module, suspects)
+    if errors:
+        raise IRError(*errors)
+    return module
+
+
+def load(
+    path: str | os.PathLike[str],
+    syntax: Syntax | None = None,
+    verify: bool = True,
+    allow_unregistered: bool = True,
+) -> Module:
+    """Like `parse`, for a file."""
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        return parse(file.read(), os.fspath(path), syntax, verify, allow_unregistered)

@@ -1,0 +1,1 @@
+"""Text in and out, and classic to modern."""

@@ -1,0 +1,85 @@
+"""The LR parser's loop: shift a token, or reduce the top of the stack by calling an action."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from mlirpy.ir.formats.draft import Token
+from mlirpy.syntax.engine.tables import END, Tables
+
+MAX_STACK = 60_000
+
+
+class Stuck(Exception):
+    """Parsing cannot go on at `token`. `values` is the stack, and `previous` the token before.
+
+    `row` holds what was possible instead. If an action raised `ValueError` or, for a limit,
+    `OverflowError`, that is the cause, and `rule` names the action's rule. With neither, the input is nested too deeply.
+    """
+
+    def __init__(
+        self,
+        token: Token,
+        previous: Token,
+        values: list[Any],
+        row: dict[str, int] | None = None,
+        rule: str = "",
+    ) -> None:
+        self.token, self.previous, self.values = token, previous, values
+        self.row, self.rule = row, rule
+
+
+def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
+    """Parse, calling the reader's methods as actions, and return what `start`'s action returned."""
+    rows, final_row = tables.rows, tables.rows[tables.final_state]
+    rules: list[Any] = [None] * len(tables.rules)  # Bound to the reader when first used.
+    row = rows[0]
+    states, values = [row], list[Any]([None])
+    previous: Token = ("", 0, "")
+    for token in tokens:
+        terminal = token[2]
+        while True:
+            action = row.get(terminal)
+            if action is None:
+                if row is final_row and terminal == END:
+                    return values[-1]
+                if (action := tables.choose(row, terminal)) is None:
+                    raise Stuck(token, previous, values, row)
+            if action >= 0:
+                break
+            rule = rules[action]
+            if rule is None:
+                name, size, method, pick = tables.rules[~action]
+                rule = rules[action] = name, size, getattr(reader, method), pick
+            name, size, act, pick = rule
+            try:
+                value = act(*pick(values))
+            except (ValueError, OverflowError) as error:
+                raise Stuck(token, previous, values, rule=name) from error
+            if size:
+                del values[-size:], states[-size:]
+            row = rows[states[-1][name]]
+            states.append(row)
+            values.append(value)
+        row = rows[action]
+        states.append(row)
+        values.append(token)
+        if len(states) > MAX_STACK:
+            raise Stuck(token, previous, values)
+        previous = token
+    raise AssertionError("the lexer ends with a token that is never shifted")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Building IR makes many objects and no garbage, so collecting meanwhile only wastes time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

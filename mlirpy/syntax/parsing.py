@@ -1,0 +1,40 @@
+"""From a source to a module, without verifying it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mlirpy.diagnostics import Diagnostic, IRError
+from mlirpy.diagnostics.source import Source
+from mlirpy.dialects.builtin import Module
+from mlirpy.ir.operation import Operation
+from mlirpy.syntax.engine.driver import Stuck, drive
+from mlirpy.syntax.engine.lexer import tokens
+from mlirpy.syntax.reading.modern import ModernReader
+from mlirpy.syntax.reading.syntax_errors import explain
+from mlirpy.syntax.reading.tables import FormatMissing, modern_tables
+
+
+class Parsed(NamedTuple):
+    """`errors` are mistakes with names, after which reading went on; `suspects` are their ops."""
+
+    module: Module
+    errors: list[Diagnostic]
+    suspects: set[Operation]
+
+
+def parse_modern(source: Source, allow_unregistered: bool) -> Parsed:
+    """Raises `IRError` at a mistake after which reading cannot go on."""
+    tables = modern_tables.current()
+    while True:
+        reader = ModernReader(source, tables, allow_unregistered)
+        try:
+            stream = tokens(tables, source.text, reader.op_terminal, reader.refiners)
+            return Parsed(drive(tables, stream, reader), reader.errors, reader.suspects)
+        except FormatMissing as missing:
+            tables = modern_tables.including(missing.declared)
+        except Stuck as stuck:
+            raise IRError(*reader.errors, explain(stuck, tables, reader)) from None
+        except IRError as error:
+            error.diagnostics[:0] = reader.errors
+            raise

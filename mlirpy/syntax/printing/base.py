@@ -1,0 +1,127 @@
+"""What the printers of all syntaxes share: names, aliases, and going down regions without recursion.
+
+An op is printed as one string in which a mark stands for each region. A region is printed by a
+generator that yields the generators of the ops inside, and one loop runs them all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.terms import Parts, Term, spell
+from mlirpy.ir.values import BlockArgument, Value
+from mlirpy.syntax.printing.names import ValueNames, block_labels
+
+Task = Iterator[Any]
+
+_REGION_MARK = "\0"
+MAX_INDENT = 40  # Levels. Beyond it, the text of a nest would grow with the square of its depth.
+
+
+class Printer(Writer):
+    """A syntax supplies `op_text` and `block_header`. `aliases` maps a term to its alias."""
+
+    def __init__(self, root: Operation) -> None:
+        self.root = root
+        self.names = ValueNames(root)
+        self.aliases: dict[Term, str] = {}
+        self.pieces: list[str] = []
+        self.marked_regions: list[Region] = []
+        self._spelt: dict[Term, str] = {}
+        self._labels: dict[Block, str] = {}
+        self._with_declared_arguments: set[Block] = set()
+
+    def op_text(self, op: Operation) -> str:
+        """The op after the names of its results."""
+        raise NotImplementedError
+
+    def block_header(self, block: Block, is_declared: bool) -> str:
+        """The label line, or "". `is_declared`: the op's header has shown the block's arguments."""
+        raise NotImplementedError
+
+    def is_left_out(self, last_op: Operation) -> bool:
+        """Whether the last op of a block goes without saying."""
+        return False
+
+    def results_text(self, op: Operation) -> str:
+        return self.names.define_results(op) + " = "
+
+    def parts_of(self, term: Term) -> Parts:
+        alias = self.aliases.get(term)
+        return (alias,) if alias else term.parts()
+
+    def term(self, term: Term) -> str:
+        text = self._spelt.get(term)
+        if text is None:
+            text = self._spelt[term] = spell(term, self.parts_of)
+        return text
+
+    def define_alias(self, name: str, meaning: Term) -> str:
+        """The line that defines an alias, which is used from now on."""
+        line = f"{name} = {spell(meaning, self.parts_of)}\n"
+        self.aliases.setdefault(meaning, name)
+        return line
+
+    def value(self, value: Value) -> str:
+        return self.names.known.get(value) or self.names.name(value)
+
+    def declare(self, argument: BlockArgument) -> str:
+        self._with_declared_arguments.add(argument.owner)
+        return self.names.define_argument(argument)
+
+    def label_of(self, block: Block) -> str:
+        if block not in self._labels and block.region:
+            self._labels |= block_labels(block.region)
+        return self._labels.get(block) or block.name or "detached"
+
+    def region(self, region: Region) -> str:
+        self.marked_regions.append(region)
+        return _REGION_MARK
+
+    def run(self, task: Task) -> str:
+        """Run a task and those that it yields, and return the text that they wrote."""
+        stack = [task]
+        while stack:
+            subtask = next(stack[-1], None)
+            if subtask is None:
+                stack.pop()
+            else:
+                stack.append(subtask)
+        text, self.pieces = "".join(self.pieces), []
+        return text
+
+    def write_ops(self, ops: list[Operation], depth: int) -> Task:
+        indent = "  " * min(depth, MAX_INDENT)
+        write, newline = self.pieces.append, "\n" + indent
+        for op in ops:
+            self.newline = newline
+            results = self.results_text(op) if op._results else ""
+            if op._regions:
+                write(indent + results)
+                yield self._write_with_regions(op, depth)
+            else:
+                write(f"{indent}{results}{self.op_text(op)}\n")
+
+    def _write_with_regions(self, op: Operation, depth: int) -> Task:
+        held = self.names.hold(op)
+        self.marked_regions = regions = []
+        *texts, last = self.op_text(op).split(_REGION_MARK)
+        for text, region in zip(texts, regions, strict=True):
+            self.pieces.append(text + "{\n")
+            yield self._write_region(region, depth)
+        self.pieces.append(last + "\n")
+        self.names.release(held)
+
+    def _write_region(self, region: Region, depth: int) -> Task:
+        indent = "  " * min(depth, MAX_INDENT)
+        for block in region:
+            if header := self.block_header(block, block in self._with_declared_arguments):
+                self.pieces.append(f"{indent}{header}\n")
+            ops = block._items()
+            yield self.write_ops(ops[:-1] if ops and self.is_left_out(ops[-1]) else ops, depth + 1)
+        self.pieces.append(indent + "}")
+        self.names.close(region)

@@ -1,0 +1,147 @@
+"""Print today's MLIR, in custom or in generic form."""
+
+from __future__ import annotations
+
+import re
+
+from mlirpy.dialects.builtin import Module
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.attributes import DictionaryAttr
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.debug_locations import DebugLocation, Unwrapped
+from mlirpy.ir.elements import DenseArrayAttr
+from mlirpy.ir.fields import Successors
+from mlirpy.ir.formats.ops import op_format
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.spelling import quoted
+from mlirpy.ir.terms import Parts, Term
+from mlirpy.ir.types import i32
+from mlirpy.ir.values import BlockArgument
+from mlirpy.syntax.printing.base import Printer
+
+_ALIAS_NAME = re.compile(r"#[\w$.-]+")
+
+
+class ModernPrinter(Printer):
+    def __init__(self, root: Operation, *, generic: bool = False, locations: bool = False) -> None:
+        super().__init__(root)
+        self._generic = generic
+        self._locations = locations
+        self._in_custom_form: set[Operation] = set()
+
+    def print(self) -> str:
+        """The root's text. A module's ends in a newline, as a file does."""
+        root = self.root
+        if not isinstance(root, Module):
+            return self.run(self.write_ops([root], 0)).removesuffix("\n")
+        definitions = [(name, term, self.define_alias(name, term)) for name, term in root.aliases]
+        is_bare = root.can_be_implicit and not self._generic
+        if is_bare:
+            self._in_custom_form.add(root)
+        body = self.run(self.write_ops(list(root.body.entry) if is_bare else [root], 0))
+        return "".join(self._needed(definitions, body)) + body
+
+    def _needed(self, definitions: list[tuple[str, Attribute, str]], body: str) -> list[str]:
+        """Where locations are left out, so are the aliases that only they use."""
+        if self._locations or not any(isinstance(t, DebugLocation) for _, t, _ in definitions):
+            return [line for _, _, line in definitions]
+        used, lines = set(_ALIAS_NAME.findall(body)), []
+        for name, term, line in reversed(definitions):
+            if name in used or not isinstance(term, DebugLocation):
+                used.update(_ALIAS_NAME.findall(line))
+                lines.append(line)
+        return lines[::-1]
+
+    def parts_of(self, term: Term) -> Parts:
+        alias = self.aliases.get(term.location if type(term) is Unwrapped else term)
+        return (alias,) if alias else term.parts()
+
+    def label(self, block: Block) -> str:
+        return "^" + self.label_of(block)
+
+    def argument(self, argument: BlockArgument, attributes: Attribute | None = None) -> str:
+        entries = attributes.to_dict() if isinstance(attributes, DictionaryAttr) else {}
+        text = f"{self.declare(argument)}: {self.term(argument.type)} {self.dictionary(entries)}"
+        return text.rstrip() + self._debug_location(argument.debug_location)
+
+    def block_header(self, block: Block, is_declared: bool) -> str:
+        if block.is_entry:
+            is_implied = block.op_count > 0 or block.parent_op in self._in_custom_form
+            is_generic = block.parent_op not in self._in_custom_form
+            if (is_declared and not is_generic) or (
+                is_implied and not (block.arguments or block._branches)
+            ):
+                return ""
+        arguments = ", ".join([self.argument(argument) for argument in block.arguments])
+        return f"{self.label(block)}({arguments}):" if arguments else f"{self.label(block)}:"
+
+    def is_left_out(self, last_op: Operation) -> bool:
+        parent = last_op.parent_op
+        if last_op._operands or last_op.attributes or parent not in self._in_custom_form:
+            return False
+        if last_op._regions or (self._locations and last_op.debug_location):
+            return False
+        assert parent and last_op.block
+        region = last_op.block.region
+        field = next(field for field in parent.schema.regions if region in field.items(parent))
+        return field.terminator == last_op.op_name
+
+    def op_text(self, op: Operation) -> str:
+        text = None if self._generic or op.syntax is None else self._custom(op)
+        text = text or self._generic_text(op)
+        return text + self._debug_location(op.debug_location) if self._locations else text
+
+    def _custom(self, op: Operation) -> str | None:
+        """None for an op that its syntax cannot say, which a script may well have built."""
+        format = op_format(type(op))
+        try:
+            text = format.write(op, self)
+        except (ValueError, AttributeError, LookupError, TypeError):
+            self.marked_regions.clear()
+            return None
+        if op._regions:
+            self._in_custom_form.add(op)
+        return self._short_name(op) + text
+
+    def _short_name(self, op: Operation) -> str:
+        dialect, _, rest = op.op_name.partition(".")
+        if dialect not in ("func", "builtin"):
+            return op.op_name
+        parent = None if op is self.root else op.parent_op
+        if parent is None:
+            return rest if dialect == "builtin" else op.op_name
+        is_default = parent in self._in_custom_form and parent.default_dialect == dialect
+        return rest if is_default else op.op_name
+
+    def _generic_text(self, op: Operation) -> str:
+        text = f"{quoted(op.op_name)}({self.values(op._operands)})"
+        if op._successors:
+            text += f"[{', '.join(map(self.label, op._successors))}]"
+        properties = op.properties | _segment_sizes(op) if op._segments else op.properties
+        if properties:
+            whole = properties.get("")
+            text += f" <{self.dictionary(properties) if whole is None else self.term(whole)}>"
+        if op._regions:
+            text += f" ({', '.join(map(self.region, op._regions))})"
+        if op.attributes:
+            text += " " + self.dictionary(op.attributes)
+        return f"{text} : {self.signature(op._operands, op._results)}"
+
+    def _debug_location(self, location: DebugLocation | None) -> str:
+        if location is None or not self._locations:
+            return ""
+        return f" loc({self.term(Unwrapped(location))})"
+
+
+def _segment_sizes(op: Operation) -> dict[str, Attribute]:
+    entries: dict[str, Attribute] = {}
+    sizes = list(op.segments[: len(op.schema.operands)])
+    for field in op.schema.successors:
+        if field.passes_operands:
+            each = [len(edge.arguments) for edge in field.items(op)]
+            sizes.append(sum(each))
+            if isinstance(field, Successors):
+                entries[field.sizes_key] = DenseArrayAttr.of(i32, each)
+    if op.schema.variable_groups > 1:
+        entries["operandSegmentSizes"] = DenseArrayAttr.of(i32, sizes)
+    return entries

@@ -1,0 +1,134 @@
+"""Give each value and block a name that reads back as that value or block.
+
+The author's name is kept unless it is taken at that point; then it gets a suffix. A value without
+a name gets a number.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import count, groupby
+
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.values import OpResult, Value
+
+_VALID = re.compile(r"[0-9]+|[A-Za-z$._-][A-Za-z0-9$._-]*")
+
+
+class ValueNames:
+    """`known` maps each value that has been named to its text, `%` included."""
+
+    def __init__(self, root: Operation) -> None:
+        self.known: dict[Value, str] = {}
+        self._root = root
+        self._taken: set[str] = set()
+        self._scopes: dict[Region | None, list[str]] = {None: []}
+        self._held: dict[str, Operation] = {}
+        self._counters: dict[str, Iterator[int]] = {}
+        self._definitions: dict[Operation, str] = {}
+
+    def close(self, region: Region) -> None:
+        """Free the names that a region defined."""
+        self._taken.difference_update(self._scopes.pop(region, ()))
+        if region.parent_op and region.parent_op.is_function:
+            self._counters.clear()
+
+    def name(self, value: Value) -> str:
+        """The text of a use. A value that is defined further down is named now."""
+        if value not in self.known:
+            if isinstance(value, OpResult):
+                self._definitions[value.owner] = self._name_results(value.owner, is_early=True)
+            else:
+                self.known[value] = "%" + self._claim(value, is_early=True)
+        return self.known[value]
+
+    def define_argument(self, value: Value) -> str:
+        if value not in self.known:
+            self.known[value] = "%" + self._claim(value, is_early=False)
+        return self.known[value]
+
+    def define_results(self, op: Operation) -> str:
+        """`%a, %b:2`."""
+        return self._definitions.pop(op, None) or self._name_results(op, is_early=False)
+
+    def hold(self, op: Operation) -> list[str]:
+        """An op's results are defined only after its regions, which may thus reuse their names."""
+        names = list({self.known[result][1:].partition("#")[0]: None for result in op.results})
+        names = [name for name in names if name not in self._held]
+        self._taken.difference_update(names)
+        self._held |= dict.fromkeys(names, op)
+        return names
+
+    def release(self, names: list[str]) -> None:
+        self._taken.update(names)
+        for name in names:
+            del self._held[name]
+
+    def _name_results(self, op: Operation, is_early: bool) -> str:
+        if len(op._results) == 1:
+            text = self.known[op._results[0]] = "%" + self._claim(op._results[0], is_early)
+            return text
+        groups = (list(group) for _, group in groupby(op._results, key=lambda result: result.name))
+        return ", ".join([self._name_group(group, is_early) for group in groups])
+
+    def _name_group(self, group: Sequence[Value], is_early: bool) -> str:
+        text = "%" + self._claim(group[0], is_early)
+        for number, value in enumerate(group):
+            self.known[value] = f"{text}#{number}" if len(group) > 1 else text
+        return f"{text}:{len(group)}" if len(group) > 1 else text
+
+    def _claim(self, value: Value, is_early: bool) -> str:
+        name = value.name
+        if (
+            name is None
+            or name in self._taken
+            or not _VALID.fullmatch(name)
+            or (name in self._held and (is_early or _uses_itself(self._held[name])))
+        ):
+            name = self._fresh(name)
+        self._taken.add(name)
+        block = value.block
+        self._scopes.setdefault(block and block._parent, []).append(name)
+        return name
+
+    def _fresh(self, wanted: str | None) -> str:
+        stem = "" if wanted is None or wanted.isdigit() else valid_name(wanted) + "_"
+        numbers = self._counters.setdefault(stem, count(1 if stem else 0))
+        candidates = (f"{stem}{number}" for number in numbers)
+        return next(
+            name
+            for name in candidates
+            if name not in self._taken and name not in self._held and name not in self._authored
+        )
+
+    @cached_property
+    def _authored(self) -> set[str | None]:
+        """An invented name must not push out one that an author gave, further down."""
+        names: set[str | None] = set()
+        for op in self._root.walk():
+            names.update([result.name for result in op._results])
+            names.update(a.name for region in op._regions for b in region for a in b._arguments)
+        return names
+
+
+def block_labels(region: Region, pattern: re.Pattern[str] = _VALID) -> dict[Block, str]:
+    """A distinct label for each block. `pattern` says which of the authors' may stay."""
+    owners: dict[str, Block] = {}
+    for block in region:
+        if block.name is not None and pattern.fullmatch(block.name):
+            owners.setdefault(block.name, block)
+    labels = {block: name for name, block in owners.items()}
+    fresh = (name for number in count() if (name := f"bb{number}") not in owners)
+    return {block: labels.get(block) or next(fresh) for block in region}
+
+
+def valid_name(name: str) -> str:
+    cleaned = re.sub(r"[^A-Za-z0-9$._-]", "_", name)
+    return cleaned if cleaned and not cleaned[0].isdigit() else "_" + cleaned
+
+
+def _uses_itself(op: Operation) -> bool:
+    return any(op.contains(user) for result in op.results for user in result.users)

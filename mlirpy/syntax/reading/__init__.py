@@ -1,0 +1,1 @@
+"""The actions of the grammar: from tokens to IR."""

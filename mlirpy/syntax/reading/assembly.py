@@ -1,0 +1,140 @@
+"""From what was read of an op, in custom or generic form, to the op."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mlirpy.diagnostics.messages import plural
+from mlirpy.ir import registry
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.elements import DenseArrayAttr
+from mlirpy.ir.fields import RegionField, Successors
+from mlirpy.ir.formats.draft import Draft, Token
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.schema import Schema
+from mlirpy.ir.types import i32
+from mlirpy.ir.values import Value
+from mlirpy.syntax.reading.scopes import RegionScope, ValueScopes
+
+SEGMENT_KEYS = ("operandSegmentSizes", "operand_segment_sizes")
+
+
+def assemble(draft: Draft, values: ValueScopes, scope: RegionScope) -> Operation:
+    """The op that a draft describes. Raises `ValueError` if its types cannot be inferred."""
+    cls, fields, types = draft.format.cls, draft.fields, draft.types
+    schema = cls.schema
+    properties: dict[str, Attribute] = {}
+    for attr in schema.attrs.values():
+        if attr.name in fields:
+            attr.store(properties, fields[attr.name])
+    if draft.attributes:
+        for key in properties.keys() & draft.attributes.keys():
+            draft.fail(f"the attribute `{key}` is given twice", "redefinition")
+        take_properties(schema, draft.attributes, properties)
+    schema.infer(draft.format.inferences, types, properties)
+    operands: list[Value] = []
+    sizes = []
+    for field in schema.operands:
+        uses = fields.get(field.name)
+        if field.arity == "one":
+            operands.append(values.use(uses, types[field.name]))  # type: ignore[arg-type]
+            sizes.append(1)
+        else:
+            uses = _as_list(uses)
+            operands += _resolve(draft, values, uses, types.get(field.name))
+            sizes.append(len(uses))
+    successors = []
+    for edges in schema.successors:
+        for target in _as_list(fields.get(edges.name)):
+            successors.append(scope.block_named(target.label))
+            operands += _resolve(draft, values, target.uses, target.types)
+            sizes.append(len(target.uses))
+    result_types: list[Type] = []
+    for result in schema.results:
+        result_types += _as_list(types.get(result.name))
+    regions = [region for field in schema.regions for region in _regions(draft, field)]
+    return cls.create(
+        tuple(operands),
+        result_types,
+        properties,
+        draft.attributes,
+        tuple(regions),
+        tuple(successors),
+        tuple(sizes) if schema.has_segments else (),
+    )
+
+
+def take_properties(
+    schema: Schema, attributes: dict[str, Attribute], properties: dict[str, Attribute]
+) -> None:
+    """Move the entries that the op's fields declare from one dictionary to the other."""
+    for key in [key for key in attributes if key in schema.attrs]:
+        schema.attrs[key].store(properties, attributes.pop(key))
+
+
+def take_segments(
+    schema: Schema, entries: list[dict[str, Attribute]], operand_count: int, edge_count: int
+) -> tuple[int, ...]:
+    """Remove the generic form's segment sizes from the dictionaries. Raises `ValueError`."""
+
+    def take(*keys: str) -> list[int]:
+        found = [entry.pop(key) for entry in entries for key in keys if key in entry]
+        if not (found and isinstance(found[0], DenseArrayAttr) and found[0].element is i32):
+            raise ValueError(f"`{schema.cls.op_name}` needs `{keys[0]} = array<i32: ...>`")
+        return list(found[0].values)
+
+    groups = [*schema.operands, *(field for field in schema.successors if field.passes_operands)]
+    if schema.variable_groups > 1:
+        sizes = take(*SEGMENT_KEYS)
+    else:
+        rest = operand_count - len(groups) + 1
+        sizes = [
+            1 if field in schema.operands and not field.is_optional else rest for field in groups
+        ]
+    if len(sizes) != len(groups) or sum(sizes) != operand_count or min(sizes) < 0:
+        counts = f"{plural(operand_count, 'operand')} into {len(groups)} groups"
+        raise ValueError(f"the sizes {sizes} do not divide {counts}")
+    by_field = dict(zip(groups, sizes, strict=True))
+    segments = sizes[: len(schema.operands)]
+    for field in schema.successors:
+        if not field.passes_operands:
+            segments += [0] * len(range(edge_count)[field.span or slice(0)])
+        elif isinstance(field, Successors):
+            each = take(field.sizes_key)
+            if sum(each) != by_field[field] or min(each, default=0) < 0:
+                raise ValueError(f"`{field.sizes_key}` must add up to {by_field[field]}")
+            segments += each
+        else:
+            segments.append(by_field[field])
+    if len(segments) != len(schema.operands) + edge_count:
+        raise ValueError(f"`{schema.cls.op_name}` cannot have {plural(edge_count, 'successor')}")
+    return tuple(segments)
+
+
+def _as_list(item: Any) -> list[Any]:
+    return item if isinstance(item, list) else [] if item is None else [item]
+
+
+def _resolve(draft: Draft, values: ValueScopes, uses: list[Token], types: Any) -> list[Value]:
+    if isinstance(types, Type):
+        return [values.use(use, types) for use in uses]
+    if len(uses) != len(types or ()):
+        counts = f"{plural(len(uses), 'operand')}, but {plural(len(types or ()), 'type')}"
+        draft.fail(f"there are {counts} for them", "operand-count", uses[0] if uses else None)
+    return list(map(values.use, uses, types or ()))
+
+
+def _regions(draft: Draft, field: RegionField) -> list[Region]:
+    """A region that was written gets the block and the terminator that its syntax leaves out."""
+    regions: list[Region] = _as_list(draft.fields.get(field.name))
+    for region in regions:
+        if region.is_empty and (field.terminator or field.is_graph):
+            region.append(Block())
+        if field.terminator:
+            block = region.blocks[-1]
+            if not (block.last_op and block.last_op.is_terminator):
+                terminator = registry.op_class(field.terminator)
+                assert terminator is not None
+                block.append(terminator()).location = draft.location
+    return regions or [Region()] * (field.arity == "one")

@@ -1,0 +1,111 @@
+"""The actions of `modern_attributes.lark`, apart from arrays of elements and locations."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mlirpy.ir.affine_exprs import AffineExpr, Constant
+from mlirpy.ir.affine_maps import AffineMap, IntegerSet
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import (
+    UNIT,
+    ArrayAttr,
+    DictionaryAttr,
+    DistinctAttr,
+    FloatAttr,
+    IntegerAttr,
+    OpaqueAttr,
+    StringAttr,
+    SymbolRefAttr,
+)
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.shaped_types import StridedLayout
+from mlirpy.ir.types import FloatType, IntegralType, f64, i1, i64
+from mlirpy.syntax.reading.numbers import Number, bit_pattern
+from mlirpy.syntax.reading.types import TypeReader
+
+Constraint = tuple[AffineExpr, bool]
+
+
+class AttributeReader(TypeReader):
+    def number(self, token: Token, is_negative: bool = False) -> Number:
+        magnitude = float(token[0]) if token[2] == "FLOAT" else self.natural(token)
+        return Number(magnitude, is_negative, "x" in token[0])
+
+    def negative_number(self, token: Token) -> Number:
+        return self.number(token, is_negative=True)
+
+    def number_attribute(self, number: Number, type: Type | None) -> Attribute:
+        type = type or (f64 if isinstance(number.magnitude, float) else i64)
+        bits = bit_pattern(number, type)
+        if isinstance(type, FloatType):
+            return FloatAttr(bits, type)
+        assert isinstance(type, IntegralType)
+        return IntegerAttr(bits, type)
+
+    def boolean_attribute(self, value: bool) -> Attribute:
+        return IntegerAttr(value, i1)
+
+    def string_attribute(self, text: str, type: Type | None) -> Attribute:
+        return StringAttr(text, type)
+
+    def unit_attribute(self) -> Attribute:
+        return UNIT
+
+    def array_attribute(self, elements: list[Attribute] | None) -> Attribute:
+        return ArrayAttr(tuple(elements or ()))
+
+    def key_text(self, key: Token) -> str:
+        return self.string(key) if key[2] == "STRING" else key[0]
+
+    def dictionary(self, entries: list[list[Any]] | None) -> dict[str, Attribute]:
+        found: dict[str, Attribute] = {}
+        for key, value in entries or ():
+            name = self.key_text(key)
+            if not name:
+                self.fail("bad-attribute", "an attribute's name cannot be empty", key)
+            if name in found:
+                self.fail("redefinition", f"the attribute `{name}` is given twice", key)
+            found[name] = UNIT if value is None else value
+        return found
+
+    def dictionary_attribute(self, entries: dict[str, Attribute]) -> Attribute:
+        return DictionaryAttr.of(entries)
+
+    def symbol(self, token: Token) -> str:
+        return self.string(token) if token[0][1] == '"' else token[0][1:]
+
+    def symbol_attribute(self, path: list[str]) -> Attribute:
+        return SymbolRefAttr(path[0], tuple(path[1:]))
+
+    def affine_map(self, counts: tuple[int, int], results: list[AffineExpr] | None) -> Attribute:
+        self._variables = None
+        return AffineMap(*counts, tuple(results or ()))
+
+    def affine_set(self, counts: tuple[int, int], tests: list[Constraint] | None) -> Attribute:
+        self._variables = None
+        return IntegerSet(*counts, tuple(tests or [(Constant(0), True)]))
+
+    def at_least(self, lhs: AffineExpr, rhs: AffineExpr) -> Constraint:
+        return lhs - rhs, False
+
+    def at_most(self, lhs: AffineExpr, rhs: AffineExpr) -> Constraint:
+        return rhs - lhs, False
+
+    def equal_to(self, lhs: AffineExpr, rhs: AffineExpr) -> Constraint:
+        return lhs - rhs, True
+
+    def unknown_size(self) -> list[None]:
+        """A size is wrapped in a list, to tell `?` from one that is absent."""
+        return [None]
+
+    def strided_layout(self, strides: list[Any] | None, offset: list[Any] | None) -> Attribute:
+        return StridedLayout(tuple(stride for (stride,) in strides or ()), (offset or [0])[0])
+
+    def distinct_attribute(self, number: Token, referenced: Attribute | None) -> Attribute:
+        return DistinctAttr(self.natural(number), referenced or UNIT)
+
+    def opaque_attribute(self, token: Token, type: Type | None) -> Attribute:
+        return OpaqueAttr(token[0], type)
+
+    custom_attribute = TypeReader.custom_simple_type

@@ -1,0 +1,145 @@
+"""The actions that both syntaxes share: lists, numbers, strings and affine expressions."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NoReturn
+
+from mlirpy.diagnostics import Diagnostic, IRError, Location
+from mlirpy.diagnostics.source import Source
+from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
+from mlirpy.ir.formats.draft import Token
+
+MAX_DIGITS = 4000
+
+_ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
+_SIMPLE_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
+
+
+class Reader:
+    """A method raises `ValueError` to report a mistake at the last token read, or calls `fail`.
+
+    Mistakes that need not stop the reading are kept in `errors`.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.errors: list[Diagnostic] = []
+        self._variables: dict[str, AffineExpr] | None = None
+
+    def locate(self, token: Token) -> Location:
+        return Location(self.source, token[1], token[1] + len(token[0]))
+
+    def fail(self, code: str, message: str, at: Token) -> NoReturn:
+        raise IRError(Diagnostic(code, message, self.locate(at)))
+
+    def same(self, item: Any) -> Any:
+        return item
+
+    def sequence(self, *items: Any) -> list[Any]:
+        return list(items)
+
+    def first(self, item: Any) -> list[Any]:
+        return [item]
+
+    def append(self, items: list[Any], item: Any) -> list[Any]:
+        items.append(item)
+        return items
+
+    def or_empty(self, items: list[Any] | None) -> list[Any]:
+        return items or []
+
+    def true(self) -> bool:
+        return True
+
+    def false(self) -> bool:
+        return False
+
+    def text(self, token: Token) -> str:
+        return token[0]
+
+    def natural(self, token: Token) -> int:
+        """The value of an `INT` token, however large."""
+        digits = token[0]
+        if len(digits) > MAX_DIGITS:
+            self.fail("limit", f"a number may have at most {MAX_DIGITS} digits", token)
+        return int(digits, 16 if "x" in digits else 10)
+
+    def integer(self, token: Token, sign: int = 1) -> int:
+        number = sign * self.natural(token)
+        if not -(1 << 63) <= number < 1 << 63:
+            self.fail("syntax", "this number does not fit in 64 signed bits", token)
+        return number
+
+    def negative_integer(self, token: Token) -> int:
+        return self.integer(token, -1)
+
+    def string(self, token: Token) -> str:
+        """The contents of a string token; one that follows `@` too."""
+        text = token[0][token[0].index('"') + 1 : -1]
+        if "\\" not in text:
+            return text
+
+        def unescape(match: re.Match[bytes]) -> bytes:
+            if len(match[1]) == 2:
+                return bytes([int(match[1], 16)])
+            if match[1] not in _SIMPLE_ESCAPES:
+                escape = match[0].decode(errors="replace")
+                error = Diagnostic("syntax", f"unknown escape `{escape}`", self.locate(token))
+                raise IRError(error.note(r"the escapes are \" \\ \n \t and \ with two hex digits"))
+            return _SIMPLE_ESCAPES[match[1]]
+
+        data = _ESCAPE.sub(unescape, text.encode(errors="surrogateescape"))
+        return data.decode(errors="surrogateescape")
+
+    def affine_variables(
+        self, dims: list[Token] | None, symbols: list[Token] | None
+    ) -> tuple[int, int]:
+        """Declare them; whoever ends the map or set sets `_variables` to None again."""
+        self._variables = {}
+        for tokens, kind in ((dims, Dim), (symbols, Symbol)):
+            for position, token in enumerate(tokens or ()):
+                if token[0] in self._variables:
+                    self.fail("redefinition", f"the variable `{token[0]}` is declared twice", token)
+                self._variables[token[0]] = kind(position)
+        return len(dims or ()), len(symbols or ())
+
+    def affine_variable(self, token: Token) -> AffineExpr:
+        known = self._variables or {}
+        if token[0] not in known:
+            message = f"`{token[0]}` is not a dim or symbol of this expression"
+            error = Diagnostic("undefined-identifier", message, self.locate(token))
+            raise IRError(error.suggest(token[0], known))
+        return known[token[0]]
+
+    def affine_constant(self, token: Token) -> AffineExpr:
+        return Constant(self.integer(token))
+
+    def affine_negate(self, operand: AffineExpr) -> AffineExpr:
+        return -operand
+
+    def affine_add(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+        return lhs + rhs
+
+    def affine_subtract(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+        return lhs - rhs
+
+    def affine_multiply(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+        if not (lhs.is_symbolic or rhs.is_symbolic):
+            raise ValueError("this product is not affine: both of its sides depend on dims")
+        return lhs * rhs
+
+    def affine_floordiv(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+        return lhs // _divisor("floordiv", rhs)
+
+    def affine_ceildiv(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+        return lhs.ceildiv(_divisor("ceildiv", rhs))
+
+    def affine_mod(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+        return lhs % _divisor("mod", rhs)
+
+
+def _divisor(operator: str, rhs: AffineExpr) -> AffineExpr:
+    if not rhs.is_symbolic:
+        raise ValueError(f"this `{operator}` is not affine: its right side depends on a dim")
+    return rhs

@@ -1,0 +1,68 @@
+"""The actions for `loc(...)`.
+
+An op's or argument's own location may be an alias that is defined later. It is then left as the
+alias's token, to be settled at the end of the file.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mlirpy.diagnostics.source import Source
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.debug_locations import (
+    CallSiteLoc,
+    DebugLocation,
+    FileLoc,
+    FusedLoc,
+    NameLoc,
+    UnknownLoc,
+)
+from mlirpy.ir.formats.draft import Token
+from mlirpy.syntax.reading.elements import ElementsReader
+
+Pending = DebugLocation | Token
+
+
+class LocationReader(ElementsReader):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._unsettled: list[tuple[Any, Token]] = []
+
+    def attach_location(self, holder: Any, location: Pending) -> None:
+        if isinstance(location, DebugLocation):
+            holder.debug_location = location
+        else:
+            self._unsettled.append((holder, location))
+
+    def settle_locations(self) -> None:
+        for holder, alias in self._unsettled:
+            holder.debug_location = self.known_location(alias)
+
+    def known_location(self, location: Pending) -> DebugLocation:
+        if isinstance(location, DebugLocation):
+            return location
+        meaning = self.alias_use(location)
+        if not isinstance(meaning, DebugLocation):
+            self.fail("bad-attribute", f"`{location[0]}` is not a location", location)
+        return meaning
+
+    def location_alias(self, name: Token) -> Pending:
+        return name
+
+    def unknown_location(self) -> DebugLocation:
+        return UnknownLoc()
+
+    def name_location(self, name: str, child: Pending | None) -> DebugLocation:
+        return NameLoc(name, child and self.known_location(child))
+
+    def file_location(self, file: str, line: Token, *rest: Token | None) -> DebugLocation:
+        return FileLoc(file, self.natural(line), *(token and self.natural(token) for token in rest))
+
+    def call_site_location(self, callee: Pending, caller: Pending) -> DebugLocation:
+        return CallSiteLoc(self.known_location(callee), self.known_location(caller))
+
+    def fused_location(
+        self, metadata: Attribute | None, parts: list[Pending] | None
+    ) -> DebugLocation:
+        return FusedLoc(tuple(map(self.known_location, parts or ())), metadata)

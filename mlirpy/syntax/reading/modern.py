@@ -1,0 +1,289 @@
+"""The actions of `modern.lark`: ops, blocks, regions and the file."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mlirpy.diagnostics import IRError
+from mlirpy.diagnostics.messages import plural
+from mlirpy.diagnostics.source import Source
+from mlirpy.dialects.builtin import Module
+from mlirpy.ir import registry
+from mlirpy.ir.affine_exprs import AffineExpr, Dim, Symbol
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import DictionaryAttr
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.formats.draft import Argument, Draft, Subscripts, Target, Token
+from mlirpy.ir.formats.ops import OpFormat, op_format
+from mlirpy.ir.operation import Operation, UnknownOp
+from mlirpy.ir.types import FunctionType
+from mlirpy.ir.values import BlockArgument
+from mlirpy.syntax.engine.lexer import Refiner
+from mlirpy.syntax.engine.tables import Tables
+from mlirpy.syntax.reading import dialect_symbols, unknown_ops
+from mlirpy.syntax.reading.assembly import assemble, take_properties, take_segments
+from mlirpy.syntax.reading.locations import LocationReader
+from mlirpy.syntax.reading.scopes import RegionScope, ValueScopes
+from mlirpy.syntax.reading.tables import Declared, FormatMissing, rules_of
+
+MAX_REGION_DEPTH = 5_000
+WHOLE_PROPERTIES = ""
+"""The key under which an unknown op keeps properties that are not a dictionary."""
+
+
+class ModernReader(LocationReader):
+    """`suspects` are the ops whose mistakes were reported, and that the verifier should pass over."""
+
+    def __init__(self, source: Source, tables: Tables, allow_unregistered: bool) -> None:
+        super().__init__(source)
+        self.suspects: set[Operation] = set()
+        self.refiners: dict[str, Refiner] = dict.fromkeys(("HASH_NAME", "BANG_NAME"), self._refine)
+        self._tables = tables
+        self._allow_unregistered = allow_unregistered
+        self._formats: dict[str, OpFormat] = {}
+        self._values = ValueScopes(self)
+        self._regions: list[RegionScope] = []
+        self._open_ops: list[Draft] = []  # Those in custom syntax whose regions are being read.
+        self._subscript_operands: dict[str, tuple[AffineExpr, Token]] = {}
+        self._subscript_dims = 0
+
+    # What the lexer asks.
+
+    def op_terminal(self, word: str) -> str:
+        """The selector of the op that a word could name, or ""."""
+        names = [word] if "." in word else [f"func.{word}", f"builtin.{word}"]
+        cls = next(filter(None, map(registry.op_class, names)), None)
+        if cls is None or cls.syntax is None:
+            return ""
+        self._formats[word] = op_format(cls)
+        return self._selector(cls)
+
+    def _selector(self, declared: Declared) -> str:
+        selector = rules_of(declared).selector
+        if selector not in self._tables.selectors:
+            raise FormatMissing(declared)
+        return selector
+
+    def _refine(self, token: Token) -> Token:
+        return dialect_symbols.refine(self, token, self._selector)
+
+    # The file, regions and blocks.
+
+    def open_file(self) -> RegionScope:
+        self._regions.append(RegionScope(self))
+        return self._regions[-1]
+
+    def close_file(self, file: RegionScope) -> Module:
+        self.suspects |= file.finish() | self._values.finish()
+        self.settle_locations()
+        block = file.block or file.start_block(None)
+        if block.op_count == 1 and isinstance(block.first_op, Module):
+            module = block.first_op.detach()
+        else:
+            module = Module.create(regions=(file.region,))
+            module.location = self.locate(("", 0, ""))
+            module.is_implicit = True
+        module.aliases = tuple(self.aliases.items())
+        return module
+
+    def open_region(self) -> RegionScope:
+        if len(self._regions) > MAX_REGION_DEPTH:
+            raise OverflowError(f"regions may be nested at most {MAX_REGION_DEPTH} deep")
+        scope = self.open_file()
+        self._values.open()
+        if self._open_ops and (arguments := self._open_ops[-1].entry_arguments):
+            self._open_ops[-1].entry_arguments = []
+            self._define_arguments(scope.start_block(None), arguments)
+        return scope
+
+    def close_region(self, scope: RegionScope) -> Region:
+        self.suspects |= self._regions.pop().finish()
+        self._values.close()
+        return scope.region
+
+    def block_header(self, scope: RegionScope, label: Token, arguments: Any) -> RegionScope:
+        if scope.block and scope.block.name is None and not scope.block.op_count:
+            self.fail(
+                "syntax", "this op names the entry block's arguments, so it has no label", label
+            )
+        for argument in arguments or ():
+            if argument.attributes is not None:
+                self.fail("syntax", "a block's argument has no attributes", argument.name)
+        self._define_arguments(scope.start_block(label), arguments or [])
+        return scope
+
+    def _define_arguments(self, block: Block, arguments: list[Argument]) -> None:
+        block._arguments = tuple(BlockArgument(block, i, a.type) for i, a in enumerate(arguments))
+        for value, argument in zip(block._arguments, arguments, strict=True):
+            value.location = self.locate(argument.name)
+            self._values.define(argument.name, (value,))
+            if argument.debug_location is not None:
+                self.attach_location(value, argument.debug_location)
+
+    # Ops.
+
+    def operation(
+        self, scope: RegionScope, names: Any, op: Operation, location: Any
+    ) -> RegionScope:
+        (scope.block or scope.start_block(None))._link(op, None)
+        if location is not None:
+            self.attach_location(op, location)
+        if type(names) is tuple and len(op._results) == 1:
+            self._values.define(names, op._results)
+        elif names is not None:
+            self._name_results(op, [[names, None]] if type(names) is tuple else names)
+        return scope
+
+    def first_group(self, name: Token, count: Token) -> list[Any]:
+        return [[name, count]]
+
+    def first_two_groups(self, name: Token, second: list[Any]) -> list[Any]:
+        return [[name, None], second]
+
+    def _name_results(self, op: Operation, groups: list[Any]) -> None:
+        counts = [1 if count is None else self.natural(count) for _, count in groups]
+        if 0 in counts:
+            self.fail("syntax", "a name stands for at least one result", groups[counts.index(0)][1])
+        if sum(counts) != len(op.results):
+            message = f"`{op.op_name}` has {plural(len(op.results), 'result')}"
+            self.fail("operand-count", f"{message}, but names for {sum(counts)}", groups[0][0])
+        start = 0
+        for (name, _), count in zip(groups, counts, strict=True):
+            self._values.define(name, op.results[start : start + count])
+            start += count
+
+    def custom_op(self, name: Token, *children: Any) -> Operation:
+        return self._finish(self._begin(name, children))
+
+    def op_head(self, name: Token, *children: Any) -> Draft:
+        self._open_ops.append(self._begin(name, children))
+        return self._open_ops[-1]
+
+    def op_tail(self, draft: Draft, *children: Any) -> Operation:
+        self._open_ops.pop()
+        for read, child in zip(draft.format.tail_readers, children, strict=True):
+            if child is not None:
+                read(draft, child)
+        return self._finish(draft)
+
+    def _begin(self, name: Token, children: tuple[Any, ...]) -> Draft:
+        draft = Draft(self._formats[name[0]], name, self.source)
+        if "." not in name[0]:
+            self.check_short_name(name)
+        for read, child in zip(draft.format.head_readers, children, strict=True):
+            if child is not None:
+                read(draft, child)
+        return draft
+
+    def check_short_name(self, name: Token) -> None:
+        """A name without a dialect is in the default dialect of the op round it."""
+        dialect = self._open_ops[-1].format.cls.default_dialect if self._open_ops else "builtin"
+        if self._formats[name[0]].cls.op_name != f"{dialect}.{name[0]}":
+            raise IRError(unknown_ops.custom(name[0], self.locate(name)))
+
+    def _finish(self, draft: Draft) -> Operation:
+        return self._placed(assemble(draft, self._values, self._regions[-1]), draft.name)
+
+    def _placed(self, op: Operation, name: Token) -> Operation:
+        op._source, op._start, op._end = self.source, name[1], name[1] + len(name[0])
+        return op
+
+    def generic_op(
+        self,
+        token: Token,
+        uses: list[Token] | None,
+        extras: list[Any],
+        attributes: dict[str, Attribute] | None,
+        signature: FunctionType,
+    ) -> Operation:
+        name, (labels, given, regions) = self.string(token), extras
+        cls = registry.op_class(name)
+        if cls is None and (
+            error := unknown_ops.generic(name, self.locate(token), self._allow_unregistered)
+        ):
+            raise IRError(error)
+        if len(uses or ()) != len(signature.inputs):
+            counts = (
+                f"{plural(len(uses or ()), 'operand')}, but {plural(len(signature.inputs), 'type')}"
+            )
+            self.fail("operand-count", f"`{name}` has {counts} for them", token)
+        operands = tuple(map(self._values.use, uses or (), signature.inputs))
+        successors = tuple(map(self._regions[-1].block_named, labels or ()))
+        properties: dict[str, Attribute] = {}
+        if isinstance(given, DictionaryAttr):
+            properties = given.to_dict()
+        elif given is not None:
+            if cls is not None:
+                self.fail("bad-attribute", f"the properties of `{name}` must be `<{{...}}>`", token)
+            properties = {WHOLE_PROPERTIES: given}
+        attributes, segments = attributes or {}, ()
+        if cls is not None:
+            properties, segments = self._sort_out(
+                cls, token, properties, attributes, operands, successors
+            )
+        op = (cls or UnknownOp).create(
+            operands,
+            signature.results,
+            properties,
+            attributes,
+            tuple(regions or ()),
+            successors,
+            segments,
+        )
+        if cls is None:
+            op.op_name = name
+        return self._placed(op, token)
+
+    def _sort_out(
+        self,
+        cls: type[Operation],
+        token: Token,
+        given: dict[str, Attribute],
+        attributes: dict[str, Attribute],
+        operands: tuple[Any, ...],
+        successors: tuple[Block, ...],
+    ) -> tuple[dict[str, Attribute], Any]:
+        """A known op's properties and segment sizes, which may stand in either dictionary."""
+        schema, properties = cls.schema, dict[str, Attribute]()
+        segments: tuple[int, ...] = ()
+        if schema.has_segments:
+            try:
+                segments = take_segments(
+                    schema, [given, attributes], len(operands), len(successors)
+                )
+            except ValueError as error:
+                self.fail("operand-count", str(error), token)
+        take_properties(schema, attributes, properties)
+        take_properties(schema, given, properties)
+        return properties | given, segments
+
+    # Pieces for formats and directives.
+
+    def argument(self, name: Token, type: Type, attributes: Any, location: Any) -> Argument:
+        return Argument(name, type, attributes, location)
+
+    def successor(self, label: Token, uses: list[Token] | None, types: list[Type] | None) -> Target:
+        return Target(label, uses or [], types or [])
+
+    def dim_operand(self, use: Token, is_symbol: bool = False) -> AffineExpr:
+        """A value keeps the role in which the subscripts first mention it."""
+        if self._variables is not None:
+            self.fail(
+                "syntax", f"a map or set cannot mention `{use[0]}`; pass it as an operand", use
+            )
+        known = self._subscript_operands
+        if use[0] not in known:
+            dims = self._subscript_dims
+            known[use[0]] = Symbol(len(known) - dims) if is_symbol else Dim(dims), use
+            self._subscript_dims += not is_symbol
+        return known[use[0]][0]
+
+    def symbol_operand(self, use: Token) -> AffineExpr:
+        return self.dim_operand(use, is_symbol=True)
+
+    def subscripts(self, exprs: list[AffineExpr] | None) -> Subscripts:
+        operands = sorted(self._subscript_operands.values(), key=lambda pair: pair[0].is_symbolic)
+        dims, self._subscript_operands, self._subscript_dims = self._subscript_dims, {}, 0
+        map = AffineMap(dims, len(operands) - dims, tuple(exprs or ()))
+        return Subscripts(map, [use for _, use in operands])

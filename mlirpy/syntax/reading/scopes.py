@@ -1,0 +1,158 @@
+"""What `%name` and `^name` mean at the point that the reader has reached.
+
+A name may be used before it is defined. The use then gets a stand-in of the type that it states,
+which the definition replaces. A use that is wrong keeps its stand-in, so that reading can go on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.operation import Operation, UnknownOp
+from mlirpy.ir.values import Value
+from mlirpy.syntax.reading.base import Reader
+
+_MAX_SUGGESTIONS = 20  # Looking for a similar name is slow.
+
+
+class ValueScopes:
+    """A name is visible until the end of the region that defines it, and cannot be shadowed."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.visible: dict[str, Value] = {}
+        self._ended: dict[str, Value] = {}
+        self._scopes: list[list[str]] = [[]]
+        self._awaited: dict[str, tuple[Value, Token]] = {}
+        self._wrong: list[Value] = []
+
+    def open(self) -> None:
+        self._scopes.append([])
+
+    def close(self) -> None:
+        for name in self._scopes.pop():
+            self._ended[name] = self.visible.pop(name)
+
+    def define(self, token: Token, values: Sequence[Value]) -> None:
+        """Name one value, or several that are then told apart as `%name#1`."""
+        name = token[0]
+        if "#" in name:
+            self._reader.fail("syntax", "a name that is being defined has no `#`", token)
+        if name in self.visible:
+            message = f"`{name}` is defined twice"
+            error = Diagnostic("redefinition", message, self._reader.locate(token), "again here")
+            self._reader.errors.append(error.note("first here", self.visible[name].location))
+            return
+        for number, value in enumerate(values):
+            value.name = name[1:]
+            key = f"{name}#{number}" if number else name
+            self.visible[key] = value
+            self._scopes[-1].append(key)
+            if key in self._awaited:
+                self._settle(value, token, *self._awaited.pop(key))
+
+    def _settle(self, value: Value, definition: Token, stand_in: Value, use: Token) -> None:
+        if stand_in.type is value.type:
+            stand_in.replace_all_uses_with(value)
+        else:
+            self.report_early_mismatch(value, definition, stand_in, use)
+            self._wrong.append(stand_in)
+
+    def report_early_mismatch(self, value: Value, at: Token, stand_in: Value, use: Token) -> None:
+        message = f"`{at[0]}` has the type `{value.type}`, but was used as `{stand_in.type}`"
+        error = Diagnostic("type-mismatch", message, self._reader.locate(at), "defined here")
+        self._reader.errors.append(error.note("used here", self._reader.locate(use)))
+
+    def use(self, token: Token, type: Type) -> Value:
+        value = self.visible.get(token[0]) or self._find_otherwise(token, type)
+        if value.type is type:
+            return value
+        message = f"`{token[0]}` has the type `{value.type}`, but is used as `{type}`"
+        error = Diagnostic(
+            "type-mismatch", message, self._reader.locate(token), f"expected `{type}`"
+        )
+        self._reader.errors.append(error.note(f"`{value.type}` here", value.location))
+        self._wrong.append(self._stand_in(token, type))
+        return self._wrong[-1]
+
+    def _find_otherwise(self, token: Token, type: Type) -> Value:
+        name, _, number = token[0].partition("#")
+        key = f"{name}#{digits}" if (digits := number.lstrip("0")) else name
+        if key in self.visible:
+            return self.visible[key]
+        if key not in self._awaited:
+            self._awaited[key] = self._stand_in(token, type), token
+        return self._awaited[key][0]
+
+    def _stand_in(self, token: Token, type: Type) -> Value:
+        op = UnknownOp("undefined", result_types=[type])
+        op.location = self._reader.locate(token)
+        op.results[0].name = token[0][1:].partition("#")[0]
+        return op.results[0]
+
+    def finish(self) -> set[Operation]:
+        """Report the names that were never defined. Returns the ops that have a wrong operand."""
+        for count, (key, (stand_in, token)) in enumerate(self._awaited.items()):
+            error = Diagnostic(
+                "undefined-value", f"`{key}` is not defined", self._reader.locate(token)
+            )
+            name = key.partition("#")[0]
+            known = self._ended.get(name) or self.visible.get(name)
+            if known is not None and key not in self._ended and name != key:
+                error.note(f"`{name}` names fewer results", known.location)
+            elif known is not None:
+                error.message = f"`{key}` is not defined here"
+                error.note("this definition is visible only inside its own region", known.location)
+            elif count < _MAX_SUGGESTIONS:
+                error.suggest(key, self._names_near(stand_in))
+            self._reader.errors.append(error)
+            self._wrong.append(stand_in)
+        self._awaited.clear()
+        return {user for stand_in in self._wrong for user in stand_in.users}
+
+    def _names_near(self, stand_in: Value) -> list[str]:
+        function = next((user.function for user in stand_in.users), None)
+        return [str(value) for value in function.values()] if function else list(self.visible)
+
+
+class RegionScope:
+    """A region that is being read, with its labels. `block` is the one that ops go to."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.region = Region()
+        self.block: Block | None = None
+        self._labels: dict[str, Block] = {}
+        self._awaited: dict[str, Token] = {}
+
+    def block_named(self, label: Token) -> Block:
+        if label[0] not in self._labels:
+            self._labels[label[0]] = Block(name=label[0].removeprefix("^"))
+            self._awaited[label[0]] = label
+        return self._labels[label[0]]
+
+    def start_block(self, label: Token | None) -> Block:
+        block = Block() if label is None else self.block_named(label)
+        if label is not None:
+            location = self._reader.locate(label)
+            if self._awaited.pop(label[0], None) is None:
+                error = Diagnostic("redefinition", f"`{label[0]}` is defined twice", location)
+                self._reader.errors.append(error.note("first here", block.location))
+                block = Block(name=block.name)
+            block.location = location
+        self.block = self.region.append(block)
+        return block
+
+    def finish(self) -> set[Operation]:
+        """Report the labels that were never defined. Returns the ops that branch to them."""
+        for count, (name, token) in enumerate(self._awaited.items()):
+            message = f"there is no block `{name}` in this region"
+            error = Diagnostic("undefined-block", message, self._reader.locate(token))
+            if count < _MAX_SUGGESTIONS:
+                error.suggest(name, (label for label in self._labels if label not in self._awaited))
+            self._reader.errors.append(error)
+        return {edge.op for name in self._awaited for edge in self._labels[name].incoming_edges}

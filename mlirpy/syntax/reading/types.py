@@ -1,0 +1,140 @@
+"""The actions of `modern_types.lark`, and aliases."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic, IRError
+from mlirpy.diagnostics.source import Source
+from mlirpy.ir import registry
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.formats.attributes import attribute_format
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.shaped_types import (
+    MemRefType,
+    StridedLayout,
+    TensorType,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    VectorType,
+)
+from mlirpy.ir.types import (
+    ComplexType,
+    FloatType,
+    FunctionType,
+    IntegerType,
+    NoneType,
+    OpaqueType,
+    TupleType,
+    index,
+)
+from mlirpy.syntax.reading.base import Reader
+
+_SIZE = re.compile(r"(\[?)\s*([0-9]+|[?*])")
+_SIGNEDNESS: dict[str, Any] = {"": "signless", "s": "signed", "u": "unsigned"}
+
+
+@lru_cache(maxsize=256)
+def scalar_type(word: str) -> Type:
+    if word in ("index", "none"):
+        return index if word == "index" else NoneType()
+    prefix, is_integer, width = word.partition("i")
+    return IntegerType(int(width[:12]), _SIGNEDNESS[prefix]) if is_integer else FloatType(word)
+
+
+class TypeReader(Reader):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.aliases: dict[str, Attribute] = {}
+        self._shaped: dict[tuple[str, Type], Type] = {}
+
+    def alias_definition(self, file: Any, name: Token, meaning: Attribute) -> Any:
+        if name[0] in self.aliases:
+            self.fail("redefinition", f"the alias `{name[0]}` is defined twice", name)
+        self.aliases[name[0]] = meaning
+        return file
+
+    def alias_use(self, name: Token) -> Attribute:
+        if name[0] not in self.aliases:
+            message = f"the alias `{name[0]}` is not defined before this use"
+            error = Diagnostic("undefined-alias", message, self.locate(name))
+            raise IRError(error.suggest(name[0], self.aliases))
+        return self.aliases[name[0]]
+
+    def scalar_type(self, word: Token) -> Type:
+        return scalar_type(word[0])
+
+    def shaped_type(self, opening: Token, element: Type, extras: list[Attribute] | None) -> Type:
+        if extras:
+            return _shaped_type(opening[0], element, extras)
+        key = opening[0], element
+        if key not in self._shaped:
+            self._shaped[key] = _shaped_type(opening[0], element, [])
+        return self._shaped[key]
+
+    def complex_type(self, element: Type) -> Type:
+        return ComplexType(element)
+
+    def tuple_type(self, elements: list[Type] | None) -> Type:
+        return TupleType(tuple(elements or ()))
+
+    def function_type(self, inputs: list[Type] | None, results: list[Type]) -> Type:
+        return FunctionType(tuple(inputs or ()), tuple(results))
+
+    def aliased_signature(self, name: Token) -> Attribute:
+        if not isinstance(meaning := self.alias_use(name), FunctionType):
+            self.fail("syntax", f"expected a function type, but `{name[0]}` is `{meaning}`", name)
+        return meaning
+
+    def opaque_type(self, token: Token) -> Type:
+        return OpaqueType(token[0])
+
+    def custom_simple_type(self, name: Token, *children: Any) -> Attribute:
+        cls = registry.attribute_class(name[0])
+        assert cls is not None
+        return attribute_format(cls).read(children)
+
+
+def _shaped_type(opening: str, element: Type, extras: list[Attribute]) -> Type:
+    found = _SIZE.findall(opening)
+    sizes = [size for _, size in found]
+    scalable = tuple(position for position, (bracket, _) in enumerate(found) if bracket)
+    is_unranked = sizes == ["*"]
+    if "*" in sizes and not is_unranked:
+        raise ValueError("`*` stands for all the sizes, so there can be no others")
+    if any(size.isdigit() and (len(size) > 30 or int(size) >= 1 << 63) for size in sizes):
+        raise ValueError("a size must fit in 64 signed bits")
+    shape = tuple(int(size) if size.isdigit() else None for size in sizes)
+    if opening.startswith("vector"):
+        if extras:
+            raise ValueError("nothing follows the element type of a vector")
+        return VectorType(shape, element, scalable)
+    if scalable:
+        raise ValueError("only a vector has scalable sizes")
+    if opening.startswith("tensor"):
+        if len(extras) > (not is_unranked):
+            raise ValueError("a ranked tensor may have one encoding, and an unranked one none")
+        return UnrankedTensorType(element) if is_unranked else TensorType(shape, element, *extras)
+    layout, space = _layout_and_space(extras)
+    if is_unranked and layout:
+        raise ValueError("an unranked memref has no layout")
+    return (
+        UnrankedMemRefType(element, space)
+        if is_unranked
+        else MemRefType(shape, element, layout, space)
+    )
+
+
+def _layout_and_space(extras: list[Attribute]) -> tuple[Attribute | None, Attribute | None]:
+    layout = space = None
+    for extra in extras:
+        if space is not None:
+            raise ValueError("a memref has one memory space, and it comes last")
+        if isinstance(extra, AffineMap | StridedLayout):
+            layout = extra
+        else:
+            space = extra
+    return layout, space

@@ -1,0 +1,15 @@
+"""The rules of a whole program: each op's own, then structure, symbols and dominance."""
+
+from __future__ import annotations
+
+from mlirpy.diagnostics import IRError
+from mlirpy.ir.operation import Operation
+from mlirpy.verifier.traversal import diagnose
+
+__all__ = ["verify"]
+
+
+def verify(op: Operation) -> None:
+    """Raise an `IRError` that holds every independent error in an op and what is inside it."""
+    if errors := diagnose(op):
+        raise IRError(*errors)

@@ -1,0 +1,97 @@
+"""The routine checks that follow from an op's fields: how many of each thing, and of what type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.ir.constraints import Derived
+from mlirpy.ir.fields import Field, TypedField, ValueField, fits
+from mlirpy.ir.operation import Operation
+
+
+def check_fields(op: Operation) -> Diagnostic | None:
+    """The first thing wrong. Once there is none, the op's accessors are safe to use."""
+    for check in (_counts, _attributes, _types, _derived_types):
+        for error in check(op):
+            return error
+    return None
+
+
+def fingerprint(op: Operation) -> tuple[Any, ...]:
+    """All that `check_fields` looks at. Ops that agree in it need only one check between them."""
+    return (
+        type(op),
+        len(op._regions),
+        len(op._successors),
+        op._segments,
+        *[value.type for value in op._operands],
+        None,
+        *[value.type for value in op._results],
+        *op.properties.items(),
+    )
+
+
+def _counts(op: Operation) -> Iterator[Diagnostic]:
+    schema = op.schema
+    sorts: list[tuple[str, Sequence[Field], int]] = [
+        ("region", schema.regions, len(op.regions)),
+        ("result", schema.results, len(op.results)),
+        ("successor", schema.successors, len(op.successors)),
+    ]
+    if not schema.has_segments:
+        sorts.append(("operand", schema.operands, len(op.operands)))
+    for noun, fields, count in sorts:
+        if not fits(fields, count):
+            required = sum(not field.is_optional for field in fields)
+            bound = "at least " if count < required < len(fields) else ""
+            wanted = plural(required if count < required else len(fields), noun)
+            yield op.error(f"expected {bound}{wanted}, found {count}", "operand-count")
+    if schema.has_segments:
+        sizes = op.segments
+        if len(sizes) != len(schema.operands) + len(op.edges) or sum(sizes) != len(op.operands):
+            yield op.error("its segment sizes do not fit its operands", "operand-count")
+        for field, size in zip(schema.operands, sizes, strict=False):
+            if not fits([field], size):
+                yield op.error(f"`{field.name}` cannot be {plural(size, 'value')}", "operand-count")
+
+
+def _attributes(op: Operation) -> Iterator[Diagnostic]:
+    for key, field in op.schema.attrs.items():
+        attribute = op.properties.get(key)
+        if attribute is None and not field.is_optional:
+            yield op.error(f"it needs the attribute `{key}`", "bad-attribute")
+        elif attribute is not None and not field.kind.accepts(attribute):
+            message = f"`{key}` must be {field.kind.description}, not `{attribute}`"
+            yield op.error(message, "bad-attribute")
+
+
+def _types(op: Operation) -> Iterator[Diagnostic]:
+    for field in op.schema.values:
+        for type in field.types(op):
+            if not field.constraint.accepts(type):
+                message = f"`{field.name}` must be {field.constraint.description}, not `{type}`"
+                yield op.error(message, "type-mismatch")
+
+
+def _derived_types(op: Operation) -> Iterator[Diagnostic]:
+    for field in op.schema.values:
+        if isinstance(field.constraint, Derived):
+            yield from _derived(op, field, field.constraint)
+
+
+def _derived(op: Operation, field: ValueField, rule: Derived) -> Iterator[Diagnostic]:
+    source = op.schema.fields[rule.source.name]
+    assert isinstance(source, TypedField)
+    found, wanted = field.types(op), [rule.derive(type) for type in source.types(op)]
+    if source.arity != "many":
+        wanted *= len(found)
+    elif len(found) != len(wanted):
+        message = f"`{field.name}` has {plural(len(found), 'value')}, but `{source.name}` has"
+        yield op.error(f"{message} {len(wanted)}", "operand-count")
+    for have, want in zip(found, wanted, strict=False):
+        if have is not want:
+            message = f"`{field.name}` must have {rule.relation} `{source.name}`"
+            yield op.error(f"{message}, which is `{want}`, not `{have}`", "type-mismatch")
