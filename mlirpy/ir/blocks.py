@@ -163,7 +163,7 @@ class Block(Chain["Operation"]):
     def add_argument(
         self, type: Type, name: str | None = None, *, index: int | None = None
     ) -> BlockArgument:
-        """Add an argument, at the end by default. The caller gives each edge in an operand for it."""
+        """Add an argument, at the end by default. The caller must pass it on each edge in."""
         old = self._arguments
         index = len(old) if index is None else index
         if not 0 <= index <= len(old):

@@ -31,6 +31,9 @@ class Constraint(Generic[T_co]):
         self.fixed = fixed
 
 
+TypeSpec = type[Type] | Constraint[Any] | Type
+
+
 class Derived(Constraint[T_co]):
     """The type is `derive` of the type of another field, and may also have to satisfy `within`.
 
@@ -43,7 +46,7 @@ class Derived(Constraint[T_co]):
         source: Field,
         derive: Callable[[Any], Type | None],
         relation: str,
-        within: TypeSpec[Any] = Type,
+        within: TypeSpec = Type,
     ) -> None:
         bound = as_constraint(within)
         super().__init__(bound.description, bound.accepts)
@@ -52,10 +55,7 @@ class Derived(Constraint[T_co]):
         self.relation = relation
 
 
-TypeSpec = type[T_co] | Constraint[T_co] | T_co
-
-
-def as_constraint(spec: TypeSpec[Any]) -> Constraint[Any]:
+def as_constraint(spec: TypeSpec) -> Constraint[Any]:
     if isinstance(spec, Constraint):
         return spec
     if isinstance(spec, Type):
@@ -76,7 +76,7 @@ def describe_class(cls: type) -> str:
     return ("an " if words[0] in "aeiou" else "a ") + words
 
 
-def any_of(*specs: TypeSpec[Any]) -> Constraint:
+def any_of(*specs: TypeSpec) -> Constraint:
     options = [as_constraint(spec) for spec in specs]
     return Constraint(
         " or ".join(option.description for option in options),
@@ -84,7 +84,7 @@ def any_of(*specs: TypeSpec[Any]) -> Constraint:
     )
 
 
-def like(spec: TypeSpec[Any]) -> Constraint:
+def like(spec: TypeSpec) -> Constraint:
     """A scalar type, or a vector or tensor of it."""
     scalar = as_constraint(spec)
     description = f"{scalar.description}, or a vector or tensor of that"

@@ -51,10 +51,9 @@ def split_block(before: Operation, name: str | None = None) -> Block:
     if first.region is None:
         raise EditError("cannot split a block that is in no region", before.location)
     second = first.region.insert(Block(name=name), before=first.next_block)
-    op: Operation | None = before
-    while op is not None:
-        op, moved = op.next_op, op
-        moved.move_to(second)
+    # From the end, so that cutting pieces off a long block costs only their length.
+    while second.first_op is not before and (op := first.last_op):
+        second._place(op.detach(), second.first_op)
     branch = first.append(jump(second))
     branch.location = before.location
     if (last := second.terminator) is not None:
@@ -147,7 +146,8 @@ def _check_stand_ins(where: Operation | Block, old: Sequence[Value], new: Sequen
 
 
 def _is_defined_in(value: Value, op: Operation) -> bool:
-    holder = value.defining_op or (value.block and value.block.parent_op)
+    owner = value.owner
+    holder = owner.parent_op if isinstance(owner, Block) else owner
     return holder is not None and op.contains(holder)
 
 

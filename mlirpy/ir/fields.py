@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar, overload
 
 from mlirpy.ir.attribute import Attribute, Type
-from mlirpy.ir.constraints import Constraint, TypeSpec, as_constraint
+from mlirpy.ir.constraints import Constraint, as_constraint
 from mlirpy.ir.kinds import Kind, instance_of
 from mlirpy.ir.values import OpResult, T_co, Value
 
@@ -77,8 +77,8 @@ class TypedField(Field, Generic[T_co]):
 
 
 class ValueField(TypedField[T_co]):
-    def __init__(self, constraint: TypeSpec[T_co] = Type) -> None:  # type: ignore[assignment]
-        self.constraint: Constraint[T_co] = as_constraint(constraint)
+    def __init__(self, constraint: type[T_co] | Constraint[T_co] | T_co | None = None) -> None:
+        self.constraint: Constraint[T_co] = as_constraint(constraint or Type)
 
 
 class OperandField(ValueField[T_co]):

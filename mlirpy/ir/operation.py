@@ -267,7 +267,7 @@ class Operation(metaclass=_Slotted):
 
     @property
     def segments(self) -> tuple[int, ...]:
-        """How many operands each field, then each edge, has; empty if the class need not be told."""
+        """How many operands each field, then each edge, has; empty if the fields tell."""
         return self._segments
 
     @property

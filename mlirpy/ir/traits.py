@@ -1,4 +1,4 @@
-"""Traits: base classes that state a fact about an op, so that generic code need not know its name."""
+"""Traits: base classes that state a fact about an op, so that generic code need not name it."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ class OpenRegion:
         op = region.parent_op
         self.region = region
         self.is_graph = is_graph(region)
-        self.isolation: Operation | None = outer and outer.isolation
+        self.isolation: Operation | None = outer.isolation if outer else None
         self.is_classic: bool = outer is not None and outer.is_classic
         if isinstance(op, IsolatedFromAbove):
             self.isolation, self.is_classic = op, getattr(op, "classic_kind", None) is not None

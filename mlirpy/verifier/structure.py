@@ -77,4 +77,4 @@ def is_graph(region: Region) -> bool:
 
 def _field_of(region: Region) -> RegionField | None:
     op = region.parent_op
-    return op and next((f for f in op.schema.regions if region in f.items(op)), None)
+    return next((f for f in op.schema.regions if region in f.items(op)), None) if op else None

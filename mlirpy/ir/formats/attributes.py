@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import typing
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 from mlirpy.ir import kinds
@@ -30,7 +29,8 @@ class AttributeFormat:
     def __init__(self, cls: type[Attribute]) -> None:
         self.cls = cls
         self.rules = Rules()
-        default = "<" + ", ".join(f"${name}" for name in cls.__match_args__) + ">"
+        fields: tuple[str, ...] = cls.__match_args__
+        default = "<" + ", ".join(f"${name}" for name in fields) + ">"
         self._pieces = pieces.cut(cls.syntax or (default if cls.__match_args__ else ""))
         self._names = list(_references(self._pieces))
         if sorted(self._names) != sorted(cls.__match_args__):
@@ -79,12 +79,16 @@ class AttributeFormat:
         return " ".join(symbols)
 
 
-@cache
+_compiled: dict[type[Attribute], AttributeFormat] = {}
+
+
 def attribute_format(cls: type[Attribute]) -> AttributeFormat:
-    try:
-        return AttributeFormat(cls)
-    except (ValueError, NameError) as error:
-        raise DeclarationError(cls, f"bad syntax {cls.syntax!r}: {error}") from None
+    if cls not in _compiled:
+        try:
+            _compiled[cls] = AttributeFormat(cls)
+        except (ValueError, NameError) as error:
+            raise DeclarationError(cls, f"bad syntax {cls.syntax!r}: {error}") from None
+    return _compiled[cls]
 
 
 def _references(shown: list[pieces.Piece]) -> Iterator[str]:

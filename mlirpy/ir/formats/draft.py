@@ -17,7 +17,7 @@ Token = tuple[str, int, str]
 
 
 class Argument(NamedTuple):
-    """A block argument as written: the grammar's `argument`, or one that an op's header declares."""
+    """A block argument as written: the grammar's `argument`, or one that a header declares."""
 
     name: Token
     type: Type
@@ -34,7 +34,7 @@ class Target(NamedTuple):
 
 
 class Subscripts(NamedTuple):
-    """The grammar's `subscripts`: `%i + 1, symbol(%n)` as a map, with its dims, then its symbols."""
+    """The grammar's `subscripts`: `%i + 1, symbol(%n)` as a map, its dims and its symbols."""
 
     map: AffineMap
     uses: list[Token]

@@ -56,8 +56,8 @@ class OpFormat:
         regions_from = next((i for i, step in enumerate(self._steps) if _has_region(step)), None)
         head = self._steps[:regions_from]
         tail = self._steps[len(head) :]
-        self.head_readers = [directive.read for directive in _directives(head)]
-        self.tail_readers = [directive.read for directive in _directives(tail)]
+        self.head_readers: list[Reader] = [directive.read for directive in _directives(head)]
+        self.tail_readers: list[Reader] = [directive.read for directive in _directives(tail)]
         self.rules.finish("op", self._grammar(head), self._grammar(tail) if tail else None)
 
     def write(self, op: Operation, out: Writer) -> str:

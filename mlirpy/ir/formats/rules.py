@@ -1,7 +1,7 @@
 """The lark rules that a format compiles to.
 
-A rule is named by a digest of its text. So equal formats share their rules, and a cached parse table
-can be asked whether it knows a format.
+A rule is named by a digest of its text. So equal formats share their rules, and cached tables
+can be asked whether they know a format.
 """
 
 from __future__ import annotations

@@ -43,7 +43,7 @@ class Writer:
         raise NotImplementedError
 
     def region(self, region: Region) -> str:
-        """A mark that the printer later replaces by `{ ... }`, so that printing does not recurse."""
+        """A mark that the printer later replaces by `{ ... }`, so that it need not recurse."""
         raise NotImplementedError
 
     def values(self, values: Iterable[Value]) -> str:
