@@ -26,6 +26,8 @@ OF_BLOCK = (BLOCK_LABEL, PER_BLOCK_ARGUMENT)
 """These pass to a terminator's replacement."""
 OF_BLOCK_START = (*OF_BLOCK, LOOP_HEADER)
 """These stay with the first half of a block that is split."""
+NAMING_BLOCKS = (BLOCK_LABEL, LOOP_HEADER, "flow.selection")
+"""The strings in these are block labels."""
 
 NO_NOTES = ArrayAttr(())
 

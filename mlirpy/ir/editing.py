@@ -16,7 +16,9 @@ from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.erasure import erase_nodes
 from mlirpy.ir.errors import EditError
 from mlirpy.ir.operation import Operation
-from mlirpy.ir.values import Value, require_usable
+from mlirpy.ir.terms import Term
+from mlirpy.ir.traits import ReturnLike
+from mlirpy.ir.values import FunctionKind, Value, require_usable
 
 
 def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None:
@@ -116,6 +118,64 @@ def inline_block(
     for op in source:
         target._place(op.detach(), before)
     erase_blocks([source])
+
+
+def inline_region(op: Operation, region: Region, arguments: Sequence[Value] = ()) -> None:
+    """Replace an op by the blocks of a region, its own or a detached one.
+
+    The region's arguments become `arguments`, and what it returns or yields becomes the op's
+    results. A region of several blocks needs a place where there may be several.
+    """
+    block = op._require_block()
+    _check_stand_ins(op, region.arguments, arguments)
+    exits = [end for inner in region if isinstance(end := inner.last_op, ReturnLike)]
+    for end in exits:
+        _check_stand_ins(end, op.results, end.operands)
+    if region.block_count == 1 and exits:
+        inline_block(region.entry, block, op, arguments)
+        results = exits[0].operands
+        exits[0].erase()
+        op.replace_with(results)
+        return
+    if block.region is None or not allows_several_blocks(block.region):
+        raise EditError(f"the region round this `{op.op_name}` must stay one block", op.location)
+    entry = region.entry
+    rest = split_block(op)
+    _rename_clashing_labels(region, block.region)
+    for inner in region:
+        block.region.insert(inner, before=rest)
+    rest.incoming_edges[0].redirect(entry, arguments)
+    results = tuple(rest.add_argument(result.type, result.name) for result in op.results)
+    for end in exits:
+        end.replace_with(jump(rest, end.operands))
+    op.replace_with(results)
+
+
+def allows_several_blocks(region: Region) -> bool:
+    """False for an unknown op's region of one block, which may have to stay so."""
+    op = region.parent_op
+    if op is None or region.block_count > 1:
+        return True
+    if getattr(op, "classic_kind", None) is FunctionKind.ML:
+        return False
+    return any(field.blocks == "any" and region in field.items(op) for field in op.schema.regions)
+
+
+def _rename_clashing_labels(incoming: Region, host: Region) -> None:
+    ends = [end for block in incoming if (end := block.last_op)]
+    labels = [label for end in ends if (label := end.attributes.get(anchors.BLOCK_LABEL))]
+    if not labels:
+        return
+    fresh = (StringAttr(name) for name in fresh_labels(host, "inlined"))
+    taken = {end.attributes.get(anchors.BLOCK_LABEL) for block in host if (end := block.last_op)}
+    new: dict[Term, Term] = {
+        label: next(name for name in fresh if name not in labels)
+        for label in labels
+        if label in taken
+    }
+    for end in ends:
+        for key in end.attributes.keys() & anchors.NAMING_BLOCKS:
+            end.attributes[key] = end.attributes[key].rewrite(lambda term: new.get(term, term))
 
 
 def erase_blocks(blocks: Iterable[Block]) -> None:

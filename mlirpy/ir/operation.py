@@ -386,6 +386,14 @@ class Operation(metaclass=_Slotted):
         index = range(len(self._operands))[index]
         self._splice_operands(index, index + 1, (value,))
 
+    def erase_operand(self, index: int) -> None:
+        """Take an operand out of whichever field or edge has it."""
+        index = range(len(self._operands))[index]
+        spans = map(self._segment, range(len(self._segments)))
+        sizes = tuple(span.stop - span.start - (span.start <= index < span.stop) for span in spans)
+        self._splice_operands(index, index + 1, ())
+        self._segments = sizes
+
     def _segment(self, position: int) -> slice:
         start = sum(self._segments[:position])
         return slice(start, start + self._segments[position])

@@ -6,12 +6,15 @@ for, so that a small file does not pay for them all.
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mlirpy.diagnostics import Diagnostic, IRError
 
 if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
     from mlirpy.ir.attribute import Attribute
     from mlirpy.ir.operation import Operation
 
@@ -76,15 +79,25 @@ def _admit(cls: type, name: str) -> None:
     words = name.lstrip("#!").split(".")
     if len(words) < 2 or not all(word.isidentifier() and word.isascii() for word in words):
         raise DeclarationError(cls, f"the name `{name}` must have the form `dialect.name`")
+    _own_dialects[dialect_of(name)] = None
     taken = op_class(name) or attribute_class(name)
     if taken and is_stock(taken):
         raise DeclarationError(cls, f"`{name}` is already defined by mlirpy")
-    _own_dialects[dialect_of(name)] = None
 
 
 def _load(dialect: str) -> None:
     if dialect in STOCK_DIALECTS:
         import_module(f"{STOCK_PACKAGE}.{dialect}")
+    elif dialect not in _own_dialects and dialect in _installed_dialects():
+        _installed_dialects().pop(dialect).load()
+
+
+@cache
+def _installed_dialects() -> dict[str, EntryPoint]:
+    """Those that other packages offer, by name, and that are not loaded yet."""
+    from importlib.metadata import entry_points  # Slow to import.
+
+    return {point.name: point for point in entry_points(group="mlirpy.dialects")}
 
 
 def op_class(name: str) -> type[Operation] | None:

@@ -71,14 +71,14 @@ class SymbolResolver:
     def visible(self, user: Operation) -> dict[str, Operation]:
         """The symbols of the nearest table round an op."""
         table = next((op for op in user.ancestors() if isinstance(op, SymbolTable)), None)
-        return self._table(table)
+        return self.table(table)
 
     def resolve(self, user: Operation, reference: str | SymbolRefAttr) -> Operation | None:
         if isinstance(reference, str):
             return self.visible(user).get(reference)
         found = self.visible(user).get(reference.name)
         for name in reference.nested:
-            found = self._table(found).get(name)
+            found = self.table(found).get(name)
         return found
 
     def undefined(self, user: Operation, name: str, what: str = "function") -> Diagnostic:
@@ -89,7 +89,8 @@ class SymbolResolver:
             return error.note(f"this `{other.op_name}` has that name", other.location)
         return error.suggest(f"@{name}", (f"@{known}" for known in self.visible(user)))
 
-    def _table(self, table: Operation | None) -> dict[str, Operation]:
+    def table(self, table: Operation | None) -> dict[str, Operation]:
+        """The symbols of an op; none unless it is a table."""
         if not isinstance(table, SymbolTable):
             return {}
         if table not in self._tables:

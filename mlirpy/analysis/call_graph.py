@@ -1,0 +1,53 @@
+"""The call graph: which function may call which?
+
+A call through a value may reach any function of that type whose address is taken, that is, which
+something other than a call mentions. The graph is a snapshot.
+"""
+
+from __future__ import annotations
+
+from mlirpy.graphs import strongly_connected_components
+from mlirpy.ir import CallLike, FunctionLike, Operation
+from mlirpy.ir.symbol_uses import mentions
+from mlirpy.ir.symbols import SymbolResolver
+
+
+class CallGraph:
+    def __init__(self, root: Operation) -> None:
+        self.functions = list(root.walk(FunctionLike))
+        self._callees: dict[FunctionLike, dict[FunctionLike, None]] = {
+            f: {} for f in self.functions
+        }
+        self._callers: dict[FunctionLike, dict[FunctionLike, None]] = {
+            f: {} for f in self.functions
+        }
+        self._symbols = SymbolResolver()
+        others = (op for op in root.walk() if not isinstance(op, CallLike))
+        mentioned = (self._symbols.resolve(op, name) for op in others for name in mentions(op))
+        self._address_taken = {f: None for f in mentioned if isinstance(f, FunctionLike)}
+        for call in root.walk(CallLike):
+            if (caller := call.function) in self._callees:
+                assert caller is not None
+                for callee in filter(self._callers.__contains__, self.targets(call)):
+                    self._callees[caller][callee] = self._callers[callee][caller] = None
+        self.components = strongly_connected_components(self.functions, self.callees)
+        """Groups of functions that call one another, each after the groups that it calls."""
+        self._recursive = {f for group in self.components if len(group) > 1 for f in group}
+
+    def targets(self, call: CallLike) -> list[FunctionLike]:
+        """The functions that one call may reach."""
+        callee = call.callee
+        if isinstance(callee, str):
+            function = self._symbols.resolve(call, callee)
+            return [function] if isinstance(function, FunctionLike) else []
+        return [f for f in self._address_taken if f.function_type is callee.type]
+
+    def callees(self, function: FunctionLike) -> list[FunctionLike]:
+        return list(self._callees[function])
+
+    def callers(self, function: FunctionLike) -> list[FunctionLike]:
+        return list(self._callers[function])
+
+    def is_recursive(self, function: FunctionLike) -> bool:
+        """Whether it may call itself, directly or not."""
+        return function in self._recursive or function in self._callees[function]

@@ -1,0 +1,104 @@
+"""Dataflow: find a fact for each point of a function, by iterating until nothing changes.
+
+An analysis says four things: its direction, the fact at the start, how facts merge where paths
+meet, and how a step changes a fact (Kildall, 1973). The solver merges only the paths that it has
+followed so far, so a "must" analysis needs no "everything" value to begin from.
+
+Facts are compared with `==` and must not be changed in place.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import reduce
+from heapq import heappop, heappush
+from typing import Generic, Literal, TypeVar
+
+from mlirpy.analysis.steps import Step, StepGraph
+from mlirpy.diagnostics import Diagnostic, IRError
+from mlirpy.graphs import reverse_postorder
+from mlirpy.ir import Block, Operation
+
+Fact = TypeVar("Fact")
+
+_MAX_VISITS = 2_000  # To one step. Only facts that never settle come near it.
+
+
+class Dataflow(ABC, Generic[Fact]):
+    direction: Literal["forward", "backward"] = "forward"
+
+    @abstractmethod
+    def start(self) -> Fact:
+        """The fact at the function's entry or, going backward, at its exits."""
+
+    @abstractmethod
+    def merge(self, left: Fact, right: Fact) -> Fact:
+        """What holds where a path with each of these facts arrives."""
+
+    @abstractmethod
+    def transfer(self, step: Step, fact: Fact) -> Fact:
+        """The fact on the far side of a step."""
+
+    def solve(self, function: Operation) -> Solution[Fact]:
+        return Solution(self, function)
+
+
+class Solution(Generic[Fact]):
+    """`before` and `after` are meant in the program's order, whatever the direction. For a block,
+    "before" is before its arguments are defined. Unreachable code has the starting fact."""
+
+    def __init__(self, analysis: Dataflow[Fact], function: Operation) -> None:
+        if analysis.direction not in ("forward", "backward"):
+            raise ValueError(
+                f"the direction is 'forward' or 'backward', not {analysis.direction!r}"
+            )
+        self._analysis = analysis
+        self._function = function
+        self._is_forward = analysis.direction == "forward"
+        self._graph = graph = StepGraph(function)
+        self._arriving: dict[Step, Fact] = {}
+        self._leaving: dict[Step, Fact] = {}
+        self._iterate((graph.first if self._is_forward else graph.last)[function])
+        if not self._is_forward:  # An endless loop has no exit to work back from.
+            for step in reversed(graph.steps):
+                if step not in self._leaving:
+                    self._iterate(step)
+
+    def before(self, place: Operation | Block) -> Fact:
+        facts = self._arriving if self._is_forward else self._leaving
+        return facts.get(self._graph.first[place], self._analysis.start())
+
+    def after(self, place: Operation | Block) -> Fact:
+        facts = self._leaving if self._is_forward else self._arriving
+        return facts.get(self._graph.last[place], self._analysis.start())
+
+    def _onward(self, step: Step) -> list[Step]:
+        return step.successors if self._is_forward else step.predecessors
+
+    def _iterate(self, origin: Step) -> None:
+        """A worklist in reverse postorder, so that a step usually waits for all that feed it."""
+        analysis, leaving = self._analysis, self._leaving
+        order = reverse_postorder(origin, self._onward)
+        rank = {step: number for number, step in enumerate(order)}
+        visits = [0] * len(order)
+        worklist, queued = [0], {0}
+        while worklist:
+            queued.remove(number := heappop(worklist))
+            step = order[number]
+            visits[number] += 1
+            if visits[number] > _MAX_VISITS + len(order):
+                raise self._never_settles(step)
+            feeding = step.predecessors if self._is_forward else step.successors
+            known = [leaving[other] for other in feeding if other in leaving]
+            self._arriving[step] = reduce(analysis.merge, known) if known else analysis.start()
+            fact = analysis.transfer(step, self._arriving[step])
+            if step not in leaving or leaving[step] != fact:
+                leaving[step] = fact
+                for other in sorted({rank[other] for other in self._onward(step)} - queued):
+                    heappush(worklist, other)
+                    queued.add(other)
+
+    def _never_settles(self, step: Step) -> IRError:
+        message = f"the facts of `{type(self._analysis).__name__}` keep changing round a loop"
+        error = Diagnostic("no-convergence", message, (step.op or self._function).location)
+        return IRError(error.note("facts must move one way only, and only finitely often"))

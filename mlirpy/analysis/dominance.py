@@ -1,0 +1,80 @@
+"""Dominance in the IR: between blocks, and between a definition and an op at any depth.
+
+Everything here is a snapshot: ask again after changing a branch.
+"""
+
+from __future__ import annotations
+
+from mlirpy.graphs import DominatorTree
+from mlirpy.ir import Block, Operation, Region, Value
+
+
+def dominators(region: Region) -> DominatorTree[Block]:
+    """`a` dominates `b` if every path from the entry to `b` passes `a`."""
+    return DominatorTree(region.entry, lambda block: block.successors)
+
+
+def post_dominators(region: Region) -> DominatorTree[Block | Region]:
+    """`a` post-dominates `b` if every path from `b` out of the region passes `a`.
+
+    This is dominance with the edges reversed. There may be several exits, so the region itself
+    stands for "outside" and is the root. A block with no way out is not in the tree.
+    """
+    exits = [block for block in region if not block.successors]
+    root: Block | Region = region
+    return DominatorTree(root, lambda node: node.predecessors if isinstance(node, Block) else exits)
+
+
+def dominance_frontiers(region: Region) -> dict[Block, list[Block]]:
+    """For each reachable block, where its dominance ends: the blocks that it does not strictly
+    dominate, though it dominates one of their predecessors. SSA construction puts arguments there.
+
+    From each predecessor of a block, climb the tree as far as that block's immediate dominator
+    (Cooper, Harvey and Kennedy, 2001).
+    """
+    tree = dominators(region)
+    frontiers: dict[Block, list[Block]] = {block: [] for block in tree.nodes}
+    for join in tree.nodes:
+        for predecessor in filter(tree.__contains__, join.predecessors):
+            for runner in tree.dominators(predecessor):
+                if runner is tree.parent(join) or frontiers[runner][-1:] == [join]:
+                    break
+                frontiers[runner].append(join)
+    return frontiers
+
+
+class Dominance:
+    """Answers across nested regions, building each region's tree when it is first needed."""
+
+    def __init__(self) -> None:
+        self._trees: dict[Region, DominatorTree[Block]] = {}
+
+    def tree(self, region: Region) -> DominatorTree[Block]:
+        if region not in self._trees:
+            self._trees[region] = dominators(region)
+        return self._trees[region]
+
+    def dominates(self, definition: Value | Operation, op: Operation) -> bool:
+        """Whether a value is defined, or an op has finished, on every path to `op`.
+
+        So an op dominates neither itself nor what is inside it. Nothing in another block
+        dominates an unreachable one.
+        """
+        block = definition.block
+        if block is None or block.region is None:
+            return False
+        holder = ancestor_in(block.region, op)
+        if holder is None or holder.block is None:
+            return False
+        if holder.block is not block:
+            return self.tree(block.region).dominates(block, holder.block)
+        earlier = definition if isinstance(definition, Operation) else definition.defining_op
+        return earlier is None or earlier.is_before(holder)
+
+
+def ancestor_in(region: Region, op: Operation) -> Operation | None:
+    """The op itself, or the one round it, that stands directly in the region."""
+    holder: Operation | None = op
+    while holder is not None and not (holder.block and holder.block.region is region):
+        holder = holder.parent_op
+    return holder

@@ -1,0 +1,28 @@
+"""Liveness: which values may still be read after a given point?
+
+Going backward, a use makes a value live and its definition ends that. A value that a loop's body
+reads is live all round the loop.
+"""
+
+from __future__ import annotations
+
+from mlirpy.analysis.dataflow import Dataflow
+from mlirpy.analysis.steps import Step
+from mlirpy.ir import Value
+
+Live = frozenset[Value]
+
+
+class Liveness(Dataflow[Live]):
+    """`Liveness().solve(function).before(block)` is the block's live-in set."""
+
+    direction = "backward"
+
+    def start(self) -> Live:
+        return frozenset()
+
+    def merge(self, left: Live, right: Live) -> Live:
+        return left | right
+
+    def transfer(self, step: Step, fact: Live) -> Live:
+        return fact.difference(step.defines).union(step.uses)

@@ -1,0 +1,148 @@
+"""Build IR from a script: a builder is a place at which ops are inserted."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import TypeVar
+
+from mlirpy.diagnostics import Location
+from mlirpy.diagnostics.source import UNKNOWN, Source
+from mlirpy.ir import registry
+from mlirpy.ir.affine_exprs import AffineExpr, Dim, Symbol, as_expr
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.errors import EditError
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.values import Value
+
+Op = TypeVar("Op", bound=Operation)
+Place = TypeVar("Place", bound=Operation | Region | Block)
+
+
+class Builder:
+    """Inserts ops one after another into `block`, before the op `next_op` or else at the end.
+
+    An op without a location gets the builder's, if it has one, or else the line of the script.
+    `inserted` lists the ops so far.
+    """
+
+    def __init__(
+        self, block: Block, next_op: Operation | None = None, location: Location | None = None
+    ) -> None:
+        self.block = block
+        self.next_op = next_op
+        self.location = location
+        self.inserted: list[Operation] = []
+
+    @staticmethod
+    def before(op: Operation, location: Location | None = None) -> Builder:
+        return Builder(op._require_block(), op, location)
+
+    @staticmethod
+    def after(op: Operation, location: Location | None = None) -> Builder:
+        return Builder(op._require_block(), op.next_op, location)
+
+    @staticmethod
+    def at_start(place: Operation | Region | Block, location: Location | None = None) -> Builder:
+        """At the start of a block, or of the entry block of a region or of an op's first region."""
+        block = _block_of(place)
+        return Builder(block, block.first_op, location)
+
+    @staticmethod
+    def at_end(place: Operation | Region | Block, location: Location | None = None) -> Builder:
+        """Like `at_start`, but after all the ops other than the terminator."""
+        block = _block_of(place)
+        last = block.last_op
+        return Builder(block, last if last and last.is_terminator else None, location)
+
+    def insert(self, op: Op) -> Op:
+        """Insert a detached op. A terminator takes the place of a bare one that would follow."""
+        following = self.next_op
+        self.block.insert(op, before=following)
+        if not op.location.is_known:
+            location = _script_line() if self.location is None else self.location
+            for inner in op.walk():
+                if location.is_known and not inner.location.is_known:
+                    inner.location = location
+        if op.is_terminator and following and _is_bare_terminator(following):
+            following.replace_with(op)
+            self.next_op = None
+        self.inserted.append(op)
+        return op
+
+    def value(self, op: Operation, name: str | None = None) -> Value:
+        """Insert an op that has one result, and return that result."""
+        if len(op.results) != 1:
+            raise EditError(f"`{op.op_name}` has {len(op.results)} results; use `insert`")
+        (result,) = self.insert(op).results
+        result.name = name or result.name
+        return result
+
+    def constant(self, number: float, type: Type, name: str | None = None) -> Value:
+        """Insert an `arith.constant`."""
+        constant: Callable[..., Operation] | None = registry.op_class("arith.constant")
+        assert constant is not None
+        return self.value(constant(number, type), name)
+
+    @contextmanager
+    def inside(self, place: Place) -> Iterator[Place]:
+        """Build at the end of a function, loop, condition, region or block, then come back.
+
+        An op that is still detached is inserted first: `with b.inside(affine.For(0, 8)) as loop:`.
+        """
+        if isinstance(place, Operation) and place.block is None:
+            self.insert(place)
+        outside, there = (self.block, self.next_op), Builder.at_end(place)
+        self.block, self.next_op = there.block, there.next_op
+        try:
+            yield place
+        finally:
+            self.block, self.next_op = outside
+
+
+def affine_map(function: Callable[..., AffineExpr | int | Sequence[AffineExpr | int]]) -> AffineMap:
+    """The map that a function computes. Keyword-only parameters are symbols; the rest are dims.
+
+    >>> print(affine_map(lambda i, j, *, n: (i * 4 + n, j % 2)))
+    affine_map<(d0, d1)[s0] -> (d0 * 4 + s0, d1 mod 2)>
+    """
+    code = function.__code__
+    names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    symbols = {name: Symbol(position) for position, name in enumerate(names)}
+    computed = function(*map(Dim, range(code.co_argcount)), **symbols)
+    results = computed if isinstance(computed, Sequence) else [computed]
+    return AffineMap(code.co_argcount, len(symbols), tuple(map(as_expr, results)))
+
+
+def _block_of(place: Operation | Region | Block) -> Block:
+    if isinstance(place, Operation) and not place.regions:
+        raise EditError(f"`{place.op_name}` has no region to build in", place.location)
+    region = place.regions[0] if isinstance(place, Operation) else place
+    return region.entry if isinstance(region, Region) else region
+
+
+def _is_bare_terminator(op: Operation) -> bool:
+    return op.is_terminator and not (op.operands or op.successors or op.regions)
+
+
+def _script_line() -> Location:
+    """The line, outside this package, from which the builder was called."""
+    frame = sys._getframe(1)
+    while frame.f_globals.get("__name__", "").partition(".")[0] in ("mlirpy", "contextlib"):
+        if frame.f_back is None:
+            return UNKNOWN
+        frame = frame.f_back
+    source = _script(frame.f_code.co_filename, frame.f_lineno)
+    start, end = source.line_span(frame.f_lineno)
+    return Location(source, end - len(source.text[start:end].lstrip()), end)
+
+
+@lru_cache(maxsize=1024)
+def _script(filename: str, line: int) -> Source:
+    import linecache  # Slow to import, and reading IR never needs it.
+
+    return Source(filename, linecache.getline(filename, line).rstrip(), first_line=line)
