@@ -8,6 +8,7 @@ from typing import Literal
 from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
+from mlirpy.syntax.decoding import decode, read_file
 from mlirpy.syntax.engine.driver import collector_paused
 from mlirpy.syntax.parsing import parse_modern
 from mlirpy.verifier.traversal import diagnose
@@ -16,20 +17,14 @@ Syntax = Literal["classic", "modern"]
 
 
 def parse(
-    text: str,
+    text: str | bytes,
     filename: str = "<string>",
     syntax: Syntax | None = None,
     verify: bool = True,
     allow_unregistered: bool = True,
 ) -> Module:
     """Read IR, or raise an `IRError` that says what is wrong with it."""
-    with collector_paused():
-        module, errors, suspects = parse_modern(Source(filename, text), allow_unregistered)
-        if verify:
-            errors += diagnose(module, suspects)
-    if errors:
-        raise IRError(*errors)
-    return module
+    return parse_source(decode(text, filename).source, syntax, verify, allow_unregistered)
 
 
 def load(
@@ -39,5 +34,20 @@ def load(
     allow_unregistered: bool = True,
 ) -> Module:
     """Like `parse`, for a file."""
-    with open(path, encoding="utf-8", errors="surrogateescape") as file:
-        return parse(file.read(), os.fspath(path), syntax, verify, allow_unregistered)
+    return parse_source(read_file(path).source, syntax, verify, allow_unregistered)
+
+
+def parse_source(
+    source: Source,
+    syntax: Syntax | None = None,
+    verify: bool = True,
+    allow_unregistered: bool = True,
+) -> Module:
+    """Like `parse`, for a text that is already decoded."""
+    with collector_paused():
+        module, errors, suspects = parse_modern(source, allow_unregistered)
+        if verify:
+            errors += diagnose(module, suspects)
+    if errors:
+        raise IRError(*errors)
+    return module

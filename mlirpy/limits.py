@@ -1,0 +1,24 @@
+"""How large an input may be. Past a limit it is refused at once, with the code `limit`."""
+
+MAX_FILE_SIZE = 1 << 30
+"""Bytes of a file, or characters of a text."""
+
+MAX_REGION_DEPTH = 5_000
+
+MAX_NESTING = 60_000
+"""Symbols on the parser's stack. A level of a type, attribute or expression takes one to five."""
+
+MAX_RANK = 1_000
+"""Sizes in a shape, and so levels of brackets in a `dense` literal."""
+
+MAX_DIGITS = 4_000
+"""Of one integer. Converting more takes quadratic time, and Python refuses at 4,300."""
+
+MAX_INTEGER_WIDTH = (1 << 24) - 1
+"""As in MLIR."""
+
+MAX_LITERAL_SIZE = 1 << 28
+"""Bytes that the listed elements of one literal take; `0` as an `i8000000` takes a million."""
+
+MAX_DIAGNOSTICS = 100
+"""In one error. A last diagnostic says that there are more."""
