@@ -88,6 +88,10 @@ class Block(Chain["Operation"]):
         return [edge for op in self._branches for edge in op.edges if edge.block is self]
 
     @property
+    def has_one_edge_in(self) -> bool:
+        return len(self._branches) == 1 and len(self.incoming_edges) == 1
+
+    @property
     def predecessors(self) -> tuple[Block, ...]:
         """The source of each edge that leads here, repeats kept."""
         return tuple(edge.op._parent for edge in self.incoming_edges if edge.op._parent)
