@@ -40,11 +40,11 @@ def render(diagnostic: Diagnostic, *, colour: bool = False) -> str:
         return paint(f"{number:>{width}} {edge}", "frame")
 
     headline = paint(f"{diagnostic.severity}[{diagnostic.code}]", diagnostic.severity)
-    lines = [headline + paint(f": {_visible(diagnostic.message)}", "bold")]
+    lines = [headline + paint(f": {visible(diagnostic.message)}", "bold")]
     for file, in_file in groupby(marks, key=lambda mark: mark.location.file):
         file_marks = list(in_file)
         place = primary if file == primary.file else file_marks[0].location
-        lines += [f"{' ' * width}{paint('-->', 'frame')} {_visible(str(place))}", gutter()]
+        lines += [f"{' ' * width}{paint('-->', 'frame')} {visible(str(place))}", gutter()]
         shown: tuple[int, str] | None = None
         for mark in file_marks:
             line = mark.location.line
@@ -55,12 +55,12 @@ def render(diagnostic: Diagnostic, *, colour: bool = False) -> str:
                 shown = line, before + span + after
                 lines.append(f"{gutter(line)} {shown[1]}".rstrip())
             underline = ("^" if mark.is_primary else "-") * max(_width(span), 1)
-            text = f"{underline} {_visible(mark.label)}".rstrip()
+            text = f"{underline} {visible(mark.label)}".rstrip()
             style = diagnostic.severity if mark.is_primary else "frame"
             lines.append(f"{gutter()} {' ' * _width(before)}{paint(text, style)}")
     if marks and footnotes:
         lines.append(gutter())
-    lines += [f"{gutter(edge='=')} {note.kind}: {_visible(note.message)}" for note in footnotes]
+    lines += [f"{gutter(edge='=')} {note.kind}: {visible(note.message)}" for note in footnotes]
     return "\n".join(lines)
 
 
@@ -75,13 +75,13 @@ def _excerpt(location: Location) -> tuple[str, str, str]:
         right = min(last, left + MAX_EXCERPT_WIDTH)
     end = max(start, min(location.end, right))
     return (
-        ("..." if left > first else "") + _visible(text[left:start]),
-        _visible(text[start:end]),
-        _visible(text[end:right]) + ("..." if right < last else ""),
+        ("..." if left > first else "") + visible(text[left:start]),
+        visible(text[start:end]),
+        visible(text[end:right]) + ("..." if right < last else ""),
     )
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     """Replace what would move a terminal's cursor or could not be encoded."""
     if text.isprintable():
         return text

@@ -1,0 +1,113 @@
+"""The command line: arguments and printing only.
+
+A command is a line in `COMMANDS` and a module of that name (`_` for `-`) in this package, with
+`add_arguments(parser)` and `run(args) -> exit status`. Its docstring is its `--help`. Only the
+module that runs is imported. It need not catch `IRError`, `UsageError`, `OSError` or Ctrl-C.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mlirpy.cli import console
+from mlirpy.cli.console import Exit, UsageError
+from mlirpy.diagnostics import IRError
+from mlirpy.extras import MissingExtra
+from mlirpy.version import __version__
+
+__all__ = ["main"]
+
+COMMANDS = {
+    "verify": "check files and folders, and explain what is wrong",
+    "values": "list each value: its kind, its definition, whether it is a dim or a symbol",
+    "fmt": "print or convert a file, keeping names and comments",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line (by default the process's) and return its exit status."""
+    console.prepare_streams()
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard_output()
+        return Exit.CLOSED_PIPE
+    except KeyboardInterrupt:
+        console.tell("interrupted")
+        return Exit.INTERRUPTED
+    except OSError as error:  # Such as a full disk behind standard output.
+        console.complain(console.describe(error))
+        _discard_output()
+        return Exit.BAD_CALL
+    return int(status)
+
+
+def _run(argv: list[str]) -> int:
+    try:
+        if not argv or argv[0] not in COMMANDS:
+            return _without_command(argv)
+        name, *rest = argv
+        command = import_module(f"{__name__}.{name.replace('-', '_')}")
+        parser = _parser(f"mlirpy {name}", command.__doc__)
+        command.add_arguments(parser)
+        # Flags may stand between the operands, but argparse forgets `--` when it allows that.
+        parse = parser.parse_args if "--" in rest else parser.parse_intermixed_args
+        return int(command.run(parse(rest)))
+    except SystemExit as stop:  # From argparse, after its help or its complaint.
+        return stop.code if isinstance(stop.code, int) else Exit.BAD_CALL
+    except IRError as error:
+        console.report(error.diagnostics)
+        return Exit.BAD_IR
+    except (UsageError, MissingExtra) as error:
+        console.complain(str(error))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        console.complain(console.describe(error))
+    return Exit.BAD_CALL
+
+
+def _parser(name: str, description: str | None) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=name,
+        description=description,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def _without_command(argv: list[str]) -> int:
+    """Give the help or the version, or say that there is no such command."""
+    if argv and not argv[0].startswith("-") and argv[0] != "help":
+        from difflib import get_close_matches
+
+        hint = "`mlirpy --help` lists them"
+        if close := get_close_matches(argv[0], COMMANDS, 1):
+            hint = f"did you mean `{close[0]}`?"
+        elif os.path.exists(argv[0]):
+            hint = "to check that file, put `verify` before it"
+        raise UsageError(f"there is no command `{argv[0]}`; {hint}")
+    if len(argv) == 2 and argv[0] == "help":
+        return _run([argv[1], "--help"])
+    parser = _parser("mlirpy", "Parse, verify, run and transform MLIR.")
+    parser.usage = "mlirpy COMMAND [ARGUMENT ...]"
+    lines = "".join(f"  {name:<12}{summary}\n" for name, summary in COMMANDS.items())
+    parser.epilog = f"commands:\n{lines}\n`mlirpy COMMAND --help` says more."
+    parser.add_argument("--version", action="version", version=f"mlirpy {__version__}")
+    parser.parse_args(["--help"] if argv == ["help"] else argv)
+    parser.print_help(sys.stderr)
+    return Exit.BAD_CALL
+
+
+def _discard_output() -> None:
+    """Python flushes once more at exit, and would complain of the same fault again."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

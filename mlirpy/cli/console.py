@@ -1,0 +1,97 @@
+"""Talking to the user: results go to standard output, and messages to standard error."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+
+from mlirpy.diagnostics import Diagnostic
+
+_ERASE_LINE = "\r\x1b[K"
+_has_status_line = False
+
+
+class Exit(IntEnum):
+    OK = 0
+    BAD_IR = 1  # The IR or the pass is at fault.
+    BAD_CALL = 2  # The call is: a bad flag, a missing file.
+    INTERRUPTED = 130  # This and the next are what a shell gives for those signals.
+    CLOSED_PIPE = 141
+
+
+class UsageError(Exception):
+    """A mistake in the call. It is reported in one line, with exit status 2."""
+
+
+def prepare_streams() -> None:
+    """A character that the terminal lacks is escaped, and a closed stream is a silent one."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def is_interactive() -> bool:
+    """Whether messages go to a terminal that can move its cursor."""
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def uses_colour() -> bool:
+    return is_interactive() and not os.environ.get("NO_COLOR")
+
+
+def show(text: str) -> None:
+    """Print a line of results. For IR, whose bytes matter, there is `files.write`."""
+    status("")
+    print(text)
+
+
+def tell(text: str) -> None:
+    """Print a message, after the results so far."""
+    status("")
+    sys.stdout.flush()
+    print(text, file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    """Report, in one line, a mistake that is not in the IR."""
+    from mlirpy.diagnostics.rendering import visible
+
+    tell(f"error: {visible(message)}")
+
+
+def rendered(diagnostics: Iterable[Diagnostic], colour: bool) -> str:
+    from mlirpy.diagnostics.rendering import render
+
+    return "\n".join(render(diagnostic, colour=colour) + "\n" for diagnostic in diagnostics)
+
+
+def report(diagnostics: Iterable[Diagnostic]) -> None:
+    if text := rendered(diagnostics, uses_colour()):
+        tell(text)
+
+
+def describe(error: OSError) -> str:
+    reason = (error.strerror or str(error)).lower()
+    return reason if error.filename is None else f"`{os.fsdecode(error.filename)}`: {reason}"
+
+
+def status(line: str) -> None:
+    """Draw a line that the next output replaces."""
+    global _has_status_line
+    if line or _has_status_line:
+        sys.stdout.flush()
+        print(_ERASE_LINE + line, end="", file=sys.stderr, flush=True)
+    _has_status_line = bool(line)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Plain aligned columns, which read the same in a pipe."""
+    lines = [header, *rows]
+    widths = [min(max(map(len, column)), 40) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -1,0 +1,24 @@
+"""Optional packages, imported when first needed."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from types import ModuleType
+
+
+class MissingExtra(ImportError):
+    """An optional package is absent. The message is one line, with the command that mends it."""
+
+
+def require(package: str, purpose: str) -> ModuleType:
+    """Import a package. `purpose` starts the complaint: "drawing a graph needs `pygraphviz`"."""
+    try:
+        return import_module(package)
+    except ImportError as error:
+        name = package.partition(".")[0]
+        is_absent = error.name in (name, package) and sys.modules.get(name) is None
+        state = "is not installed" if is_absent else f"failed to load ({error})".split("\n")[0]
+        command = f"pip install {'' if is_absent else '--force-reinstall '}{name}"
+        message = f"{purpose} needs `{name}`, which {state}; run `{command}`"
+        raise MissingExtra(message, name=name) from error
