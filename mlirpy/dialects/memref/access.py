@@ -1,0 +1,66 @@
+"""Reading and writing a memref's elements, and asking for its shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.memref.kinds import ALIGNMENT
+from mlirpy.dialects.shapes.queries import AnyDim, AnyRank, with_axes
+from mlirpy.dialects.shapes.rules import check_indices
+from mlirpy.ir.constraints import element_of
+from mlirpy.ir.effects import Reads, Writes
+from mlirpy.ir.fields import Attr, Operand, Operands, OptionalAttr, Result
+from mlirpy.ir.interfaces import LoadLike, StoreLike
+from mlirpy.ir.kinds import BOOLEAN
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
+from mlirpy.ir.types import IndexType
+
+
+class Indexed(Operation):
+    """Names one element, `memref[indices]`."""
+
+    memref = Operand(MemRefType)
+    indices = Operands(IndexType)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_indices(self, self.memref, self.indices)
+
+
+class ValueFirst(Operation):
+    """As the last base of an op, it puts `value` before the other operands."""
+
+    value = Operand()
+
+
+class Load(Indexed, LoadLike, name="memref.load", classic="load"):
+    """Read one element: `%x = memref.load %m[%i, %j] : memref<4x4xf32>`."""
+
+    nontemporal = Attr(BOOLEAN, default=False)
+    alignment = OptionalAttr(ALIGNMENT)
+    result = Result(element_of(Indexed.memref))
+    effects = (Reads(Indexed.memref),)
+    syntax = "$memref[$indices] : type($memref)"
+
+
+class Store(Indexed, ValueFirst, StoreLike, name="memref.store", classic="store"):
+    """Write one element: `memref.store %x, %m[%i, %j] : memref<4x4xf32>`."""
+
+    value = Operand(element_of(Indexed.memref))
+    nontemporal = Attr(BOOLEAN, default=False)
+    alignment = OptionalAttr(ALIGNMENT)
+    effects = (Writes(Indexed.memref),)
+    syntax = "$value, $memref[$indices] : type($memref)"
+
+
+class Dim(AnyDim, name="memref.dim"):
+    """The size of one axis: `%n = memref.dim %m, %c0 : memref<?xf32>`."""
+
+    source = Operand(with_axes(AnyMemRefType))
+
+
+class Rank(AnyRank, name="memref.rank"):
+    """The number of axes: `%r = memref.rank %m : memref<*xf32>`."""
+
+    source = Operand(AnyMemRefType)

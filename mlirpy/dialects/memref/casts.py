@@ -1,0 +1,47 @@
+"""The same elements in the same places, under another type or with a promise about them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.shapes.rules import check_same, check_shapes_agree, first_of
+from mlirpy.dialects.shapes.strides import may_equal, strided_layout
+from mlirpy.ir.fields import Operand, Result
+from mlirpy.ir.interfaces import ViewLike
+from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
+from mlirpy.ir.values import Value
+
+
+class AnyCast(ViewLike):
+    source = Operand(AnyMemRefType)
+    result = Result(AnyMemRefType)
+    effects = ()
+    syntax = "$source : type($source) to type($result)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        types = self.source.type, self.result.type
+        return first_of(check_same(self, "element", *types), check_shapes_agree(self, *types))
+
+    def fold(self) -> Value | None:
+        return self.source if self.source.type is self.result.type else None
+
+
+class Cast(AnyCast, name="memref.cast", classic="memref_cast"):
+    """Forget or assert sizes, strides or the rank: `memref.cast %m : memref<4xf32> to ...`."""
+
+    def verify(self) -> Iterator[Diagnostic]:
+        old, new = self.source.type, self.result.type
+        yield from check_same(self, "memory_space", old, new)
+        if not isinstance(old, MemRefType) and not isinstance(new, MemRefType):
+            yield self.error("one of the two types must be ranked", "type-mismatch")
+        elif isinstance(old, MemRefType) and isinstance(new, MemRefType):
+            if old.layout is not new.layout and not _layouts_may_agree(old, new):
+                yield self.error(f"`{old}` and `{new}` have different layouts", "type-mismatch")
+
+
+def _layouts_may_agree(old: MemRefType, new: MemRefType) -> bool:
+    a, b = strided_layout(old), strided_layout(new)
+    if a is None or b is None:
+        return False
+    return may_equal(a.offset, b.offset) and all(map(may_equal, a.strides, b.strides))

@@ -1,0 +1,149 @@
+"""Transfers that run beside the program, and are waited for by a tag."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.shapes.rules import check_indices
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.effects import Reads, Writes
+from mlirpy.ir.fields import Field, Operand, Operands
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import MemRefType
+from mlirpy.ir.types import IndexType, index
+from mlirpy.ir.values import Value
+
+
+class DmaParts(NamedTuple):
+    """The operands of a `dma_start`, or their values at run time. `striding` is empty, or holds
+    the stride and the number of elements per stride."""
+
+    source: Any
+    source_indices: tuple[Any, ...]
+    target: Any
+    target_indices: tuple[Any, ...]
+    count: Any  # type: ignore[assignment]
+    tag: Any
+    tag_indices: tuple[Any, ...]
+    striding: tuple[Any, ...]
+
+
+class DmaOperands(Directive, name="dma_operands"):
+    """`%a[%i], %b[%j], %n, %tag[%k], %stride, %per_stride : type of a, of b, of tag`."""
+
+    grammar = """place "," place "," VALUE "," place ["," commas{VALUE}] ":" commas{type}
+        place: VALUE "[" [commas{VALUE}] "]" """
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        source, target, count, tag, striding, types = parsed
+        if len(types) != 3:
+            draft.fail("expected 3 types: those of the source, the target and the tag")
+        if len(striding or ()) not in (0, 2):
+            draft.fail("a stride must come with the number of elements per stride", "operand-count")
+        typed: list[tuple[Any, Type]] = []
+        places = zip((source, target, tag), types, ([], [count], striding or []), strict=True)
+        for (memref, indices), type, following in places:
+            if isinstance(type, MemRefType) and len(indices or ()) != type.rank:
+                message = (
+                    f"`{type}` has rank {type.rank}, but is given {len(indices or ())} indices"
+                )
+                draft.fail(message, "operand-count", memref)
+            typed += [(memref, type), *((use, index) for use in (*(indices or ()), *following))]
+        draft.fields["arguments"] = [use for use, _ in typed]
+        draft.types["arguments"] = [type for _, type in typed]
+
+    def write(self, op: DmaStart, out: Writer) -> str:
+        if op.attributes:
+            raise ValueError("MLIR reads no attributes in this op's custom syntax")
+        parts = op.parts
+        source, target, tag = (
+            f"{out.value(memref)}[{out.values(indices)}]"
+            for memref, indices in (parts[0:2], parts[2:4], parts[5:7])
+        )
+        items = [source, target, out.value(parts.count), tag, *map(out.value, parts.striding)]
+        return f"{', '.join(items)} : {out.types_of((parts.source, parts.target, parts.tag))}"
+
+
+def _part(name: str) -> Field:
+    """Lets an effect name an operand that is a property rather than a field."""
+    field = Field()
+    field.name = name
+    return field
+
+
+class DmaStart(Operation, name="memref.dma_start", classic="dma_start"):
+    """Start to copy elements: `memref.dma_start %a[%i], %b[%j], %n, %tag[%k] : A, B, Tag`.
+
+    The operands are one list, which the memrefs' ranks divide into `parts`.
+    """
+
+    arguments = Operands()
+    effects = (Reads(_part("source")), Writes(_part("target")), Writes(_part("tag")))
+    syntax = "custom<dma_operands>($arguments, type($arguments))"
+
+    @property
+    def parts(self) -> DmaParts:
+        return self._divide(self.operands)
+
+    @property
+    def source(self) -> Value:
+        return self.operands[0]
+
+    @property
+    def target(self) -> Value:
+        return self.operands[self._after(0, "source")]
+
+    @property
+    def tag(self) -> Value:
+        return self.operands[self._after(self._after(0, "source"), "target") + 1]
+
+    def _after(self, at: int, role: str) -> int:
+        """Where the indices of the memref at a position end. Raises `ValueError`."""
+        if at >= len(self.operands):
+            raise ValueError(f"the {role} is missing")
+        type = self.operands[at].type
+        if not isinstance(type, MemRefType):
+            raise ValueError(f"the {role} must be a ranked memref, not `{type}`")
+        if at + type.rank >= len(self.operands):
+            raise ValueError(f"the indices of the {role} are missing")
+        return at + 1 + type.rank
+
+    def _divide(self, items: tuple[Any, ...]) -> DmaParts:
+        target = self._after(0, "source")
+        count = self._after(target, "target")
+        end = self._after(count + 1, "tag")
+        places = (items[0], items[1:target], items[target], items[target + 1 : count])
+        return DmaParts(
+            *places, items[count], items[count + 1], items[count + 2 : end], items[end:]
+        )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        try:
+            p = self.parts
+        except ValueError as error:
+            yield self.error(str(error), "operand-count")
+            return
+        if len(p.striding) not in (0, 2):
+            message = "a stride must come with the number of elements per stride"
+            yield self.error(message, "operand-count")
+        for value in (*p.source_indices, *p.target_indices, p.count, *p.tag_indices, *p.striding):
+            if value.type is not index:
+                yield self.error(f"`{value}` must be `index`, not `{value.type}`", "type-mismatch")
+
+
+class DmaWait(Operation, name="memref.dma_wait", classic="dma_wait"):
+    """Wait for the transfer that has a tag: `memref.dma_wait %tag[%k], %n : memref<1xi32>`."""
+
+    tag = Operand(MemRefType)
+    tag_indices = Operands(IndexType)
+    count = Operand(IndexType)
+    effects = (Reads(tag), Writes(tag))
+    syntax = "$tag[$tag_indices], $count : type($tag)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_indices(self, self.tag, self.tag_indices)

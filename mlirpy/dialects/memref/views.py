@@ -1,0 +1,102 @@
+"""Views: memrefs that show part of another's memory, or show it in another order."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import reduce
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.memref.kinds import RowMajor, Strided
+from mlirpy.dialects.shapes.mixed import merge
+from mlirpy.dialects.shapes.queries import Sized
+from mlirpy.dialects.shapes.rules import (
+    check_dynamic_sizes,
+    check_same,
+    first_of,
+    holding,
+    of_rank_one,
+)
+from mlirpy.dialects.shapes.slices import SLICE, Sliced
+from mlirpy.dialects.shapes.strides import layout_of, plus, times
+from mlirpy.ir.fields import Operand, Operands, Result
+from mlirpy.ir.interfaces import ViewLike
+from mlirpy.ir.shaped_types import StridedLayout
+from mlirpy.ir.types import IndexType, i8
+from mlirpy.ir.values import Value
+
+
+class StridedView(ViewLike):
+    source = Operand(Strided)
+    result = Result(Strided)
+    effects = ()
+
+    def verify(self) -> Iterator[Diagnostic]:
+        types = self.source.type, self.result.type
+        yield from check_same(self, "element", *types)
+        yield from check_same(self, "memory_space", *types)
+
+    def wrong_layout(self, expected: StridedLayout) -> Diagnostic:
+        message = f"the result must have the layout `{expected}`"
+        return self.error(f"{message}, not `{layout_of(self.result.type)}`", "type-mismatch")
+
+
+class SubView(Sliced, StridedView, Sized, name="memref.subview"):
+    """A slice, by offsets, sizes and strides: `memref.subview %m[%i, 0] [1, 4] [1, 2] : A to B`."""
+
+    syntax = f"$source{SLICE} : type($source) to type($result)"
+
+    @property
+    def mixed_shape(self) -> tuple[int | Value, ...]:
+        sizes = self.mixed_sizes
+        return tuple(sizes[axis] for axis in self._kept_axes(self._full_layout()))
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return first_of(self.check_slice(self.source.type, self.result.type), self._check_layout())
+
+    def _check_layout(self) -> Iterator[Diagnostic]:
+        full = self._full_layout()
+        kept = self._kept_axes(full)
+        expected = StridedLayout(tuple(full.strides[axis] for axis in kept), full.offset)
+        if layout_of(self.result.type) is not expected:
+            yield self.wrong_layout(expected)
+
+    def _full_layout(self) -> StridedLayout:
+        """The result's layout before any axis is dropped."""
+        old = layout_of(self.source.type)
+        offset = reduce(plus, map(times, self.static_offsets, old.strides), old.offset)
+        return StridedLayout(tuple(map(times, self.static_strides, old.strides)), offset)
+
+    def _kept_axes(self, full: StridedLayout) -> list[int]:
+        """Where the sizes alone cannot tell which 1s were dropped, the missing strides do."""
+        sizes, result = self.static_sizes, self.result.type
+        ones = [axis for axis, size in enumerate(sizes) if size == 1]
+        surplus = len(sizes) - result.rank
+        missing = Counter(full.strides) - Counter(layout_of(result).strides)
+        dropped = []
+        for axis in ones:
+            if missing[full.strides[axis]] > 0:
+                missing[full.strides[axis]] -= 1
+                dropped.append(axis)
+        if len(dropped) != surplus:
+            dropped = ones[:surplus]
+        return sorted(set(range(len(sizes))) - set(dropped))
+
+
+class View(ViewLike, Sized, name="memref.view"):
+    """Bytes, from an offset on, as another type: `memref.view %bytes[%at][%n] : A to B`."""
+
+    source = Operand(holding(of_rank_one(RowMajor), i8))
+    byte_shift = Operand(IndexType)
+    sizes = Operands(IndexType)
+    result = Result(RowMajor)
+    effects = ()
+    syntax = "$source[$byte_shift][$sizes] : type($source) to type($result)"
+
+    @property
+    def mixed_shape(self) -> tuple[int | Value, ...]:
+        return merge(self.result.type.shape, self.sizes)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        yield from check_same(self, "memory_space", self.source.type, self.result.type)
+        yield from check_dynamic_sizes(self, self.result.type, self.sizes)

@@ -1,0 +1,67 @@
+"""The families of `dim` and `rank`, which ask the same of a memref and of a tensor."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mlirpy.dialects.shapes.rules import narrowed
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.attributes import IntegerAttr
+from mlirpy.ir.constraints import Constraint, TypeSpec
+from mlirpy.ir.fields import Operand, Result
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import RankedType, ShapedType
+from mlirpy.ir.traits import integer_of
+from mlirpy.ir.types import IndexType, index
+from mlirpy.ir.values import Value
+
+
+class Sized(Operation):
+    """Takes the sizes of its result as operands, where the type has a `?`."""
+
+    @property
+    def mixed_shape(self) -> tuple[int | Value, ...]:
+        """The size of each axis of the result."""
+        raise NotImplementedError
+
+
+def with_axes(spec: TypeSpec) -> Constraint[Any]:
+    return narrowed(spec, "whose rank is not 0", lambda type: getattr(type, "rank", None) != 0)
+
+
+class AnyDim(Operation):
+    source = Operand(ShapedType)
+    index = Operand(IndexType)
+    result = Result(IndexType)
+    effects = ()
+    syntax = "attr-dict $source, $index : type($source)"
+
+    @property
+    def axis(self) -> int | None:
+        """The index, if it is a constant that is known to be in range."""
+        type, axis = self.source.type, integer_of(self.index)
+        return axis if isinstance(type, RankedType) and axis in range(type.rank) else None
+
+    @property
+    def is_speculatable(self) -> bool:
+        return self.axis is not None
+
+    def fold(self) -> Value | Attribute | None:
+        type, maker, axis = self.source.type, self.source.owner, self.axis
+        if axis is None or not isinstance(type, RankedType):
+            return None
+        size: int | Value | None = type.shape[axis]
+        if size is None and isinstance(maker, Sized):
+            size = maker.mixed_shape[axis]
+        return IntegerAttr(size, index) if isinstance(size, int) else size
+
+
+class AnyRank(Operation):
+    source = Operand(ShapedType)
+    result = Result(IndexType)
+    effects = ()
+    syntax = "$source : type($source)"
+
+    def fold(self) -> Attribute | None:
+        type = self.source.type
+        return IntegerAttr(type.rank, index) if isinstance(type, RankedType) else None

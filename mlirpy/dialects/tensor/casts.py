@@ -1,0 +1,32 @@
+"""The same elements, or the same bits, under another type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.shapes.rules import check_same, check_shapes_agree
+from mlirpy.ir.fields import Operand, Result
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import AnyTensorType
+from mlirpy.ir.values import Value
+
+
+class AnyCast(Operation):
+    source = Operand(AnyTensorType)
+    result = Result(AnyTensorType)
+    effects = ()
+    syntax = "$source : type($source) to type($result)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_shapes_agree(self, self.source.type, self.result.type)
+
+    def fold(self) -> Value | None:
+        return self.source if self.source.type is self.result.type else None
+
+
+class Cast(AnyCast, name="tensor.cast", classic="tensor_cast"):
+    """Forget or assert sizes or the rank: `tensor.cast %t : tensor<4xf32> to tensor<?xf32>`."""
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_same(self, "element", self.source.type, self.result.type)
