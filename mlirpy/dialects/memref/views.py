@@ -44,7 +44,7 @@ class StridedView(ViewLike):
 class SubView(Sliced, StridedView, Sized, name="memref.subview"):
     """A slice, by offsets, sizes and strides: `memref.subview %m[%i, 0] [1, 4] [1, 2] : A to B`."""
 
-    syntax = f"$source{SLICE} : type($source) to type($result)"
+    syntax = f"${{source}}{SLICE} : type($source) to type($result)"
 
     @property
     def mixed_shape(self) -> tuple[int | Value, ...]:

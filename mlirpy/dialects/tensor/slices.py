@@ -25,14 +25,14 @@ class ExtractSlice(Sliced, FromSource, name="tensor.extract_slice"):
 
     result = Result(TensorType)
     effects = ()
-    syntax = f"$source{SLICE} : type($source) to type($result)"
+    syntax = f"${{source}}{SLICE} : type($source) to type($result)"
 
     def verify(self) -> Iterator[Diagnostic]:
         return self.check_slice(self.source.type, self.result.type)
 
 
 class AnyInsertSlice(Sliced, IntoDest):
-    syntax = f"$source into $dest{SLICE} : type($source) into type($dest)"
+    syntax = f"$source into ${{dest}}{SLICE} : type($source) into type($dest)"
 
     def verify(self) -> Iterator[Diagnostic]:
         return self.check_slice(self.dest.type, self.source.type)
