@@ -1,15 +1,36 @@
-"""The `cf` dialect: branches between blocks."""
+"""The `cf` dialect: branches between blocks, and assertions.
+
+A constructor takes an edge as a block, or as a block and its arguments:
+`CondBr(flag, (loop, [i]), done)`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
 from mlirpy.ir.attribute import Attribute
-from mlirpy.ir.fields import Successor
+from mlirpy.ir.attributes import IntegerAttr
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.effects import Writes
+from mlirpy.ir.elements import DenseElementsAttr
+from mlirpy.ir.fields import Attr, Operand, OptionalAttr, Successor, Successors
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.interfaces import Branch
-from mlirpy.ir.operation import Edge
+from mlirpy.ir.kinds import I32_ARRAY, STRING
+from mlirpy.ir.operation import Edge, Operation
+from mlirpy.ir.shaped_types import VectorType
+from mlirpy.ir.types import IntegerType, i1, i64
+from mlirpy.ir.values import Value
+from mlirpy.runtime import UndefinedBehavior
 
-__all__ = ["Br"]
+__all__ = ["Assert", "Br", "CondBr", "Switch"]
+
+Destination = Block | tuple[Block, Sequence[Value]] | Edge
 
 
 class Br(Branch, name="cf.br", classic="br"):
@@ -23,3 +44,117 @@ class Br(Branch, name="cf.br", classic="br"):
 
     def known_edge(self, constants: Sequence[Attribute | None]) -> Edge:
         return self.dest
+
+
+class ChoosingBranch(Branch):
+    """A branch whose first operand decides on the edge."""
+
+    def known_edge(self, constants: Sequence[Attribute | None]) -> Edge | None:
+        known = constants[0]
+        return Edge(self, self.evaluate(known.value)) if isinstance(known, IntegerAttr) else None
+
+
+class CondBr(ChoosingBranch, name="cf.cond_br", classic="cond_br"):
+    """Go to one of two blocks: `cf.cond_br %c, ^yes(%x : i32), ^no`."""
+
+    condition = Operand(i1)
+    true_dest = Successor()
+    false_dest = Successor()
+    weights = OptionalAttr(I32_ARRAY, key="branch_weights")
+    syntax = "$condition (weights($weights))?, $true_dest, $false_dest"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if self.weights and len(self.weights) != 2:
+            yield self.error(f"expected 2 weights, found {len(self.weights)}", "bad-attribute")
+        elif self.weights and not any(self.weights):
+            yield self.error("the weights cannot all be zero", "bad-attribute")
+
+    def evaluate(self, condition: int) -> int:
+        return 0 if condition else 1
+
+
+class SwitchTargets(Directive, name="switch_targets"):
+    """`[default: ^other, 1: ^one]`."""
+
+    grammar = """"[" "default" ":" successor ["," commas{switch_target}] "]"
+        switch_target: integer ":" successor"""
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        draft.fields["default_dest"], cases = parsed
+        if not cases:
+            return
+        numbers, type = [number for number, _ in cases], draft.types["flag"]
+        if not isinstance(type, IntegerType):
+            draft.fail(f"the flag must be an integer, not `{type}`", "type-mismatch")
+        draft.fields["case_values"] = _case_values(type, numbers)
+        draft.fields["case_dests"] = [target for _, target in cases]
+
+    def write(self, op: Switch, out: Writer) -> str:
+        type, numbers = op.flag.type, op.cases
+        if op.case_values is not _case_values(type, numbers) or any(
+            i64.wrap(number) != number for number in numbers
+        ):
+            raise ValueError("the custom syntax can say only a vector of 64-bit numbers")
+        cases = zip(("default", *numbers), op.edges, strict=True)
+        lines = ",".join(f"{out.newline}  {case}: {out.edge(edge)}" for case, edge in cases)
+        return f"[{lines}{out.newline}]"
+
+
+def _case_values(type: IntegerType, numbers: Sequence[int]) -> DenseElementsAttr | None:
+    return DenseElementsAttr.of(VectorType((len(numbers),), type), numbers) if numbers else None
+
+
+class Switch(ChoosingBranch, name="cf.switch"):
+    """Go to the first case that equals the flag: `cf.switch %n : i32, [default: ^a, 1: ^b]`."""
+
+    flag = Operand(IntegerType)
+    default_dest = Successor()
+    case_dests = Successors(sizes_key="case_operand_segments")
+    case_values = OptionalAttr(DenseElementsAttr)
+    syntax = (
+        "$flag : type($flag),"
+        " custom<switch_targets>($default_dest, $case_values, $case_dests) attr-dict"
+    )
+
+    def __init__(
+        self, flag: Value, default: Destination, cases: Sequence[tuple[int, Destination]] = ()
+    ) -> None:
+        if not isinstance(flag.type, IntegerType):
+            raise TypeError(f"`cf.switch` needs an integer flag, not `{flag.type}`")
+        values = _case_values(flag.type, [number for number, _ in cases])
+        super().__init__(flag, default, [target for _, target in cases], case_values=values)
+
+    @property
+    def cases(self) -> tuple[int, ...]:
+        """The number that leads to each of `case_dests`."""
+        values = self.case_values
+        if values is None:
+            return ()
+        return tuple(values.stored_values()) * (len(self.case_dests) if values.is_splat else 1)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        values = self.case_values
+        count = values.type.element_count if values else 0
+        if values and values.type.element is not self.flag.type:
+            types = f"`{self.flag.type}`, but the cases have `{values.type.element}`"
+            yield self.error(f"the flag has the type {types}", "type-mismatch")
+        elif count != len(self.case_dests):
+            blocks = plural(len(self.case_dests), "block")
+            yield self.error(f"it has {plural(count, 'case value')}, but {blocks} for them")
+
+    def evaluate(self, flag: int) -> int:
+        cases = self.cases
+        return cases.index(flag) + 1 if flag in cases else 0
+
+
+class Assert(Operation, name="cf.assert"):
+    """Stop the program unless a condition holds: `cf.assert %ok, "out of range"`."""
+
+    condition = Operand(i1)
+    message = Attr(STRING, key="msg")
+    effects = (Writes(),)  # So that it is neither erased nor moved.
+    syntax = "$condition, $message"
+
+    def evaluate(self, condition: int) -> None:
+        if not condition:
+            raise UndefinedBehavior(f"assertion failed: {self.message}", "assertion")

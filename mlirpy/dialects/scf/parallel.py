@@ -1,0 +1,160 @@
+"""`scf.parallel`, whose iterations run in any order, and the reductions that join their values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.dialects.scf.headers import VALUE_LIST, check_rank
+from mlirpy.dialects.scf.yields import check_arguments, new_body, types_of
+from mlirpy.ir.constraints import same_as
+from mlirpy.ir.fields import Bodies, Body, Operand, Operands, Results
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Argument, Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.interfaces import Loop, RegionBranch, Transfer
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.traits import RecursiveEffects, Terminator, integer_of
+from mlirpy.ir.types import index
+from mlirpy.ir.values import BlockArgument, Value
+
+
+class UnorderedLoop(RegionBranch, Loop, RecursiveEffects):
+    """Runs its body once for each point of a box. No value passes from one run to the next, and
+    the op itself computes the results."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def lower_bound(self) -> Sequence[int | Value]: ...
+
+        @property
+        def upper_bound(self) -> Sequence[int | Value]: ...
+
+    @property
+    def induction_variables(self) -> tuple[BlockArgument, ...]:
+        return self.regions[0].arguments[: len(self.lower_bound)]
+
+    @property
+    def iter_args(self) -> tuple[BlockArgument, ...]:
+        """The body's arguments after the induction variables."""
+        return self.regions[0].arguments[len(self.lower_bound) :]
+
+    @property
+    def runs_at_least_once(self) -> bool:
+        lows, highs = (
+            [bound if isinstance(bound, int) else integer_of(bound) for bound in bounds]
+            for bounds in (self.lower_bound, self.upper_bound)
+        )
+        pairs = zip(lows, highs, strict=True)
+        return all(low is not None and high is not None and low < high for low, high in pairs)
+
+    def transfers(self) -> Iterator[Transfer]:
+        body = self.regions[0]
+        for sender in filter(None, (self, body.entry.terminator)):
+            yield Transfer(sender, None, len(sender.operands), ())
+            yield Transfer(sender, body, len(sender.operands), ())
+
+
+class ParallelHeader(Directive, name="scf_parallel"):
+    """`(%i, %j) = (%a, %b) to (%c, %d) step (%e, %f) init (%x) -> f32`."""
+
+    grammar = (
+        'scf_values "=" scf_values "to" scf_values "step" scf_values'
+        ' ["init" scf_values] ["->" result_types]' + VALUE_LIST
+    )
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        counters, lower, upper, step, inits, types = parsed
+        check_rank(draft, counters, lower, upper, step)
+        draft.entry_arguments = [Argument(counter, index) for counter in counters]
+        draft.fields |= {"lower_bound": list(lower), "upper_bound": list(upper), "step": list(step)}
+        draft.fields["inits"], draft.types["inits"] = list(inits or ()), list(types or ())
+
+    def write(self, op: Parallel, out: Writer) -> str:
+        counters = ", ".join(map(out.declare, op.body.arguments))
+        lower, upper, step = map(out.values, (op.lower_bound, op.upper_bound, op.step))
+        text = f"({counters}) = ({lower}) to ({upper}) step ({step})"
+        if op.inits:
+            text += f" init ({out.values(op.inits)}) -> {out.result_types(types_of(op.outputs))}"
+        return text
+
+
+class Parallel(UnorderedLoop, name="scf.parallel"):
+    """A nest of unordered loops: `scf.parallel (%i) = (%lb) to (%ub) step (%s) { ... }`."""
+
+    lower_bound = Operands(index)
+    upper_bound = Operands(index)
+    step = Operands(index)
+    inits = Operands()
+    outputs = Results(same_as(inits))
+    body = Body(terminator="scf.reduce")
+    syntax = (
+        "custom<scf_parallel>($lower_bound, $upper_bound, $step, $inits, type($inits))"
+        " $body attr-dict"
+    )
+
+    def __init__(
+        self,
+        lower_bound: Sequence[Value],
+        upper_bound: Sequence[Value],
+        step: Sequence[Value],
+        inits: Sequence[Value] = (),
+    ) -> None:
+        body = new_body([index] * len(step), None if inits else Reduce())
+        super().__init__(lower_bound, upper_bound, step, inits, body)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if not len(self.lower_bound) == len(self.upper_bound) == len(self.step) > 0:
+            message = "it needs as many lower bounds as upper bounds and steps, and at least one"
+            yield self.error(message, "operand-count")
+            return
+        for step in self.step:
+            if (number := integer_of(step)) is not None and number <= 0:
+                yield self.error(f"a step must be positive, but `{step}` is {number}")
+                return
+        yield from check_arguments(self, self.body, types_of(self.step))
+        if isinstance(end := self.body.entry.last_op, Reduce):
+            blamed = end if len(end.values) == len(self.outputs) else self
+            yield from mismatch(blamed, end.values, types_of(self.outputs), "the loop reduces")
+
+
+class Reduce(Terminator, RecursiveEffects, name="scf.reduce"):
+    """End an iteration, with a region for each value that says how two of them combine.
+
+    `scf.reduce(%x : f32) { ^bb0(%a: f32, %b: f32): ... }`
+    """
+
+    values = Operands()
+    reductions = Bodies()
+    parents = ("scf.parallel",)
+    syntax = "(($values : type($values)))? $reductions attr-dict"
+
+    def __init__(self, values: Sequence[Value] = ()) -> None:
+        """End each of the `reductions` with a `ReduceReturn`."""
+        super().__init__(values, [new_body([value.type] * 2) for value in values])
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if len(self.values) != len(self.reductions):
+            regions = plural(len(self.reductions), "region")
+            yield self.error(f"it has {plural(len(self.values), 'value')}, but {regions} for them")
+            return
+        for value, region in zip(self.values, self.reductions, strict=True):
+            yield from check_arguments(self, region, [value.type] * 2)
+            if not isinstance(region.entry.last_op, ReduceReturn):
+                yield self.error("its region must end in `scf.reduce.return`", "bad-terminator")
+
+
+class ReduceReturn(Terminator, name="scf.reduce.return"):
+    """The combination of a reduction's two arguments: `scf.reduce.return %sum : f32`."""
+
+    value = Operand()
+    effects = ()
+    parents = ("scf.reduce",)
+    syntax = "$value : type($value)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if self.block and (combined := self.block.arguments[:1]):
+            yield from mismatch(self, self.operands, types_of(combined), "the reduction gives")

@@ -1,0 +1,64 @@
+"""`scf.yield`, and what the ops whose regions end in it share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.fields import Operands
+from mlirpy.ir.interfaces import RegionBranch, Transfer
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.traits import RecursiveEffects, ReturnLike
+from mlirpy.ir.values import Value
+
+
+class Yield(ReturnLike, name="scf.yield"):
+    """Hand values to the op round this one: `scf.yield %x : i32`."""
+
+    values = Operands()
+    parents = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
+    syntax = "attr-dict ($values : type($values))?"
+
+
+class Yielding(RegionBranch, RecursiveEffects):
+    """An op whose terminators hand on all their operands from some position."""
+
+    def transfer(self, sender: Operation, target: Region | None) -> Transfer:
+        return next(t for t in self.transfers() if t.sender is sender and t.target is target)
+
+    def verify_regions(self) -> Iterator[Diagnostic]:
+        for sender, target, first, receivers in self.transfers():
+            if sender is self:
+                continue
+            receiver = "it returns" if target is None else "the region that runs next takes"
+            for error in mismatch(self, sender.operands[first:], types_of(receivers), receiver):
+                yield error.note(f"handed on by this `{sender.op_name}`", sender.location)
+                return
+
+
+def types_of(values: Sequence[Value]) -> list[Type]:
+    return [value.type for value in values]
+
+
+def yields_of(region: Region) -> list[Yield]:
+    return [block.last_op for block in region if isinstance(block.last_op, Yield)]
+
+
+def new_body(argument_types: Sequence[Type] = (), end: Operation | None = None) -> Region:
+    block = Block(argument_types)
+    if end is not None:
+        block.append(end)
+    return Region([block])
+
+
+def yielding_body(result_types: Sequence[Type], argument_types: Sequence[Type] = ()) -> Region:
+    return new_body(argument_types, None if result_types else Yield())
+
+
+def check_arguments(op: Operation, region: Region, types: Sequence[Type]) -> Iterator[Diagnostic]:
+    if (found := types_of(region.arguments)) != list(types):
+        wanted, taken = (", ".join(map(str, each)) for each in (types, found))
+        yield op.error(f"its region must take ({wanted}), not ({taken})", "bad-entry-block")
