@@ -131,6 +131,10 @@ class Operation(metaclass=_Slotted):
     is_terminator: ClassVar[bool] = False
     is_function: ClassVar[bool] = False
     has_recursive_effects: ClassVar[bool] = False
+    sees_poison: ClassVar[bool] = False
+    """Whether `evaluate` is given poison operands; see `mlirpy.runtime`."""
+    is_allocation_scope: ClassVar[bool] = False
+    """Whether what a region puts on the stack dies when the region ends."""
 
     def __init_subclass__(cls, name: str = "", classic: str = "") -> None:
         for field_name, field in vars(cls).items():

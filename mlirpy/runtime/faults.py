@@ -1,4 +1,4 @@
-"""The two ways in which an op can lack a proper result: at once, or only if the result matters."""
+"""The ways in which an op can lack a proper result: at once, or only if the result matters."""
 
 from __future__ import annotations
 
@@ -7,11 +7,31 @@ from enum import Enum
 from mlirpy.diagnostics import Diagnostic, IRError
 
 
-class UndefinedBehavior(IRError):
-    """Raised by `evaluate`. The folder then leaves the op alone; the executor says where it is."""
+class Fault(IRError):
+    """Stops a run. The folder then leaves the op alone; the executor says where it is."""
 
-    def __init__(self, message: str, code: str = "undefined-behavior") -> None:
-        super().__init__(Diagnostic(code, message))
+    default_code = "cannot-run"
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(Diagnostic(code or self.default_code, message))
+
+
+class UndefinedBehavior(Fault):
+    """The program has done something to which MLIR gives no meaning."""
+
+    default_code = "undefined-behavior"
+
+
+class AssertionFailed(UndefinedBehavior):
+    """The program has stopped itself. Unlike other faults, a pass must preserve this one."""
+
+    default_code = "assertion-failed"
+
+
+class LimitExceeded(Fault):
+    """The program may be right, but it needs more memory, depth or time than it is allowed."""
+
+    default_code = "limit"
 
 
 class Poison(Enum):

@@ -1,0 +1,130 @@
+"""How `evaluate` is called: what the folder and the executor have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from mlirpy.ir.blocks import Region
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import ContainerType, RankedType
+from mlirpy.ir.traits import Elementwise
+from mlirpy.runtime.faults import POISON, UndefinedBehavior
+from mlirpy.runtime.tensors import Tensor
+
+R = TypeVar("R")
+RegionRuns = Generator[tuple[Region, Sequence[Any]], tuple[Any, ...], R]
+"""What an `evaluate` that runs regions returns; `RegionRuns[int]` if its result is an `int`."""
+
+_GENERATOR_FLAG = 0x20  # `inspect.CO_GENERATOR`, but that module is slow to import.
+
+
+class Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+Held = TypeVar("Held", bound=Releasable)
+
+
+class Context(Protocol):
+    """The state of one run, as far as an op may touch it."""
+
+    def on_stack(self, memory: Held) -> Held:
+        """Return `memory`, and `release()` it when the function or allocation scope ends."""
+
+    def global_value(self, user: Operation, name: str) -> Any:
+        """What `evaluate()` of the op that defines `@name` gave. That is called only once."""
+
+    def number_of(self, thing: object) -> int:
+        """A number for an object: 0 for the first asked about, 1 for the next, and so on."""
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """Room for what a dialect must remember between ops, under the dialect's name."""
+
+
+class Convention(NamedTuple):
+    """What can be told from the declaration of an op class and its `evaluate`."""
+
+    has_meaning: bool
+    takes_context: bool
+    runs_regions: bool
+
+
+@cache
+def convention(cls: type[Operation]) -> Convention:
+    code = cls.evaluate.__code__
+    keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
+    has_meaning = cls.evaluate is not Operation.evaluate
+    return Convention(has_meaning, "context" in keywords, bool(code.co_flags & _GENERATOR_FLAG))
+
+
+def as_results(op: Operation, returned: Any) -> tuple[Any, ...]:
+    """One value for each result, from what `evaluate` returned."""
+    if not returns_tuple(op):
+        return (returned,) if op.results else ()
+    if isinstance(returned, tuple | list):
+        return tuple(returned)
+    return (returned,) * len(op.results) if returned is POISON or not op.results else (returned,)
+
+
+def returns_tuple(op: Operation) -> bool:
+    fields = op.schema.results
+    return len(fields) > 1 or any(field.arity == "many" for field in fields)
+
+
+def is_mapped(op: Operation) -> bool:
+    """Whether `evaluate` must be called for each element."""
+    return isinstance(op, Elementwise) and any(
+        isinstance(result.type, ContainerType) for result in op.results
+    )
+
+
+def spreads_poison(op: Operation) -> bool:
+    """Whether a poison operand that the op does not see gives poison, rather than a fault."""
+    return op.effects == () and bool(op.results) and not op.regions
+
+
+def poison_fault() -> UndefinedBehavior:
+    return UndefinedBehavior("an operand is poison", "poison")
+
+
+def apply(op: Operation, operands: Sequence[Any], context: Context | None) -> tuple[Any, ...]:
+    """The results of an op that runs no region, by all the rules of this package."""
+    takes_context = convention(type(op)).takes_context
+    evaluate = partial(op.evaluate, context=context) if takes_context else op.evaluate
+
+    def on_scalars(*scalars: Any) -> tuple[Any, ...]:
+        if op.sees_poison or not any(scalar is POISON for scalar in scalars):
+            return as_results(op, evaluate(*scalars))
+        if not spreads_poison(op):
+            raise poison_fault()
+        return (POISON,) * len(op.results)
+
+    return _map_elements(op, on_scalars, operands) if is_mapped(op) else on_scalars(*operands)
+
+
+def _map_elements(
+    op: Operation, function: Callable[..., tuple[Any, ...]], operands: Sequence[Any]
+) -> tuple[Any, ...]:
+    """A scalar among tensors, such as the condition of a `select`, goes with every element."""
+
+    def on_elements(*elements: Any) -> tuple[Any, ...]:
+        tensors = [element for element in elements if isinstance(element, Tensor)]
+        if not tensors:
+            return function(*elements)
+        shape = tensors[0].shape
+        if any(tensor.shape != shape for tensor in tensors):
+            shown = " and ".join(str(list(tensor.shape)) for tensor in tensors)
+            raise UndefinedBehavior(f"the shapes {shown} differ", "bad-shape")
+        count = max(len(tensor.stored) for tensor in tensors)
+        stored = [e.stored if isinstance(e, Tensor) else (e,) for e in elements]
+        columns = [column * count if len(column) == 1 else column for column in stored]
+        # The elements of a tensor may be vectors, but theirs are scalars.
+        type = op.results[0].type
+        holds_vectors = isinstance(type, ContainerType) and isinstance(type.element, RankedType)
+        rows = list(map(on_elements if holds_vectors else function, *columns))
+        return tuple(Tensor(shape, [row[n] for row in rows]) for n in range(len(op.results)))
+
+    return on_elements(*operands)

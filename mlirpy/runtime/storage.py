@@ -1,0 +1,105 @@
+"""Allocations, and the ways of seeing their cells.
+
+A cell holds one element, or None until it is written. Releasing an allocation empties its list,
+so that every view of it fails at its next access and no access needs a test of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Literal, Protocol
+
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.elements import element_size, pack, unpack
+from mlirpy.ir.shaped_types import VectorType
+from mlirpy.ir.types import ComplexType, FloatType, IntegralType, i8
+from mlirpy.runtime.faults import POISON, Fault
+from mlirpy.runtime.shapes import checked_count
+from mlirpy.runtime.tensors import Tensor
+
+Origin = Literal["heap", "stack", "global", "argument"]
+_POINTER_SIZE = 8
+
+
+class Cells(Protocol):
+    """A list, or something that stands in front of one."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, position: int, /) -> Any: ...
+    def __setitem__(self, position: int, element: Any, /) -> None: ...
+
+
+class Storage:
+    """One allocation, which any number of buffers may view."""
+
+    __slots__ = ("__weakref__", "cells", "element", "is_alive", "origin")
+
+    def __init__(self, element: Type, count: int, origin: Origin) -> None:
+        self.element = element
+        self.cells: list[Any] = [None] * checked_count(count)
+        self.origin = origin
+        self.is_alive = True
+
+    def release(self) -> None:
+        self.is_alive = False
+        self.cells.clear()
+
+
+class Rearranged:
+    """Cells in another order: our cell `n` is `cells[place(n)]`."""
+
+    def __init__(self, cells: Cells, count: int, place: Callable[[int], int]) -> None:
+        self.cells, self.count, self.place = cells, count, place
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __getitem__(self, position: int) -> Any:
+        return self.cells[self.place(position)]
+
+    def __setitem__(self, position: int, element: Any) -> None:
+        self.cells[self.place(position)] = element
+
+
+class Reinterpreted:
+    """Cells of `i8`, from `start` on, read as little-endian elements of another type."""
+
+    def __init__(self, cells: Cells, start: int, count: int, element: Type) -> None:
+        self.cells, self.start, self.count, self.element = cells, start, count, element
+        self.size = byte_size(element)
+        self.scalar = element.element if isinstance(element, VectorType) else element
+        if not isinstance(self.scalar, IntegralType | FloatType | ComplexType):
+            raise Fault(f"cannot view bytes as `{element}`")
+
+    def __len__(self) -> int:
+        return self.count
+
+    def place(self, position: int) -> int:
+        return self.start + position * self.size
+
+    def __getitem__(self, position: int) -> Any:
+        data = [self.cells[self.place(position) + byte] for byte in range(self.size)]
+        if None in data or POISON in data:
+            return None if None in data else POISON
+        numbers = unpack(self.scalar, pack(i8, data))
+        if isinstance(self.element, VectorType):
+            return Tensor(self.element.static_shape, numbers)
+        return numbers[0]
+
+    def __setitem__(self, position: int, element: Any) -> None:
+        numbers = element.elements() if isinstance(element, Tensor) else [element]
+        if element is None or POISON in numbers:
+            data = [None if element is None else POISON] * self.size
+        else:
+            data = unpack(i8, pack(self.scalar, numbers))
+        for at, byte in enumerate(data, self.place(position)):
+            self.cells[at] = byte
+
+
+def byte_size(element: Type) -> int:
+    """The room that an element takes in memory."""
+    if isinstance(element, VectorType):
+        return element.element_count * byte_size(element.element)
+    if isinstance(element, IntegralType | FloatType | ComplexType):
+        return element_size(element)
+    return _POINTER_SIZE
