@@ -7,33 +7,28 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from mlirpy.cli.console import UsageError
-
-if TYPE_CHECKING:
-    from mlirpy.dialects.builtin import Module
+from mlirpy.dialects.builtin import Module
+from mlirpy.reading import parse_source
+from mlirpy.syntax.decoding import Decoded, read_file, read_stream
 
 
 def display_name(path: str) -> str:
     return "<stdin>" if path == "-" else path
 
 
-def read(path: str) -> bytes:
+def read(path: str) -> Decoded:
     if path != "-":
-        with open(path, "rb") as file:
-            return file.read()
+        return read_file(path)
     if sys.stdin is None:
         raise UsageError("standard input is closed")
-    return sys.stdin.buffer.read()
+    return read_stream(sys.stdin.buffer, display_name(path))
 
 
 def load(path: str, *, verify: bool = True, allow_unregistered: bool = True) -> Module:
     """The module in a file, or an `IRError`."""
-    from mlirpy.reading import parse
-
-    text = read(path).decode(errors="surrogateescape")
-    return parse(text, display_name(path), None, verify, allow_unregistered)
+    return parse_source(read(path).source, None, verify, allow_unregistered)
 
 
 def find(paths: Iterable[str], suffix: str = ".mlir") -> Iterator[str]:

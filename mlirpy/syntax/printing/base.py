@@ -1,11 +1,14 @@
-"""What the printers of all syntaxes share: names, aliases, and going down regions without recursion.
+"""What the printers of all syntaxes share: names, aliases, and regions without recursion.
 
 An op is printed as one string in which a mark stands for each region. A region is printed by a
 generator that yields the generators of the ops inside, and one loop runs them all.
+
+Marks are lone surrogates that stand for no byte, so no text that was read can hold one.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,8 +20,10 @@ from mlirpy.ir.values import BlockArgument, Value
 from mlirpy.syntax.printing.names import ValueNames, block_labels
 
 Task = Iterator[Any]
+Node = Operation | Block | Region
 
-_REGION_MARK = "\0"
+_REGION_MARK = "\ud800"
+_NODE_MARK = "\ud801"
 MAX_INDENT = 40  # Levels. Beyond it, the text of a nest would grow with the square of its depth.
 
 
@@ -34,6 +39,28 @@ class Printer(Writer):
         self._spelt: dict[Term, str] = {}
         self._labels: dict[Block, str] = {}
         self._with_declared_arguments: set[Block] = set()
+        self._traced: list[Node] | None = None
+
+    def print(self) -> str:
+        """The root's text."""
+        raise NotImplementedError
+
+    def trace(self) -> tuple[str, list[tuple[int, Node]]]:
+        """The text, and the offset of each line that starts an op or a block or ends a region."""
+        self._traced = nodes = []
+        parts = re.split(f"{_NODE_MARK}([0-9]+);", self.print())
+        lines, offset = [], 0
+        for before, number in zip(parts[::2], parts[1::2], strict=False):
+            offset += len(before)
+            lines.append((offset, nodes[int(number)]))
+        return "".join(parts[::2]), lines
+
+    def mark(self, node: Node) -> str:
+        """What to put at the start of a node's line, so that `trace` finds it."""
+        if self._traced is None:
+            return ""
+        self._traced.append(node)
+        return f"{_NODE_MARK}{len(self._traced) - 1};"
 
     def op_text(self, op: Operation) -> str:
         """The op after the names of its results."""
@@ -99,6 +126,8 @@ class Printer(Writer):
         write, newline = self.pieces.append, "\n" + indent
         for op in ops:
             self.newline = newline
+            if self._traced is not None:
+                write(self.mark(op))
             results = self.results_text(op) if op._results else ""
             if op._regions:
                 write(indent + results)
@@ -120,8 +149,8 @@ class Printer(Writer):
         indent = "  " * min(depth, MAX_INDENT)
         for block in region:
             if header := self.block_header(block, block in self._with_declared_arguments):
-                self.pieces.append(f"{indent}{header}\n")
+                self.pieces.append(f"{self.mark(block)}{indent}{header}\n")
             ops = block._items()
             yield self.write_ops(ops[:-1] if ops and self.is_left_out(ops[-1]) else ops, depth + 1)
-        self.pieces.append(indent + "}")
+        self.pieces.append(self.mark(region) + indent + "}")
         self.names.close(region)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from mlirpy.diagnostics import IRError
 from mlirpy.dialects.builtin import Module
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.attributes import DictionaryAttr
@@ -83,8 +84,8 @@ class ModernPrinter(Printer):
             return False
         assert parent and last_op.block
         region = last_op.block.region
-        field = next(field for field in parent.schema.regions if region in field.items(parent))
-        return field.terminator == last_op.op_name
+        fields = (field for field in parent.schema.regions if region in field.items(parent))
+        return any(field.terminator == last_op.op_name for field in fields)
 
     def op_text(self, op: Operation) -> str:
         text = None if self._generic or op.syntax is None else self._custom(op)
@@ -96,7 +97,7 @@ class ModernPrinter(Printer):
         format = op_format(type(op))
         try:
             text = format.write(op, self)
-        except (ValueError, AttributeError, LookupError, TypeError):
+        except (ValueError, AttributeError, LookupError, TypeError, AssertionError, IRError):
             self.marked_regions.clear()
             return None
         if op._regions:
