@@ -1,4 +1,8 @@
-"""Binary float formats: between Python floats and bit patterns, rounding to nearest even.
+"""Binary float formats: between Python floats and bit patterns, with correct rounding.
+
+Adding, multiplying, dividing or taking a square root in `f64` and then rounding to a format with
+at most 25 significant bits gives the same as rounding once (Figueroa, 1995). Nothing else may go
+through `f64`: hand `encode` the exact integer or fraction.
 
 >>> F16.decode(F16.encode(0.1))
 0.0999755859375
@@ -8,7 +12,15 @@ from __future__ import annotations
 
 import math
 import struct
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
+NEAREST_EVEN = ROUNDING_MODES[0]
 
 
 class FloatFormat(NamedTuple):
@@ -56,18 +68,24 @@ class FloatFormat(NamedTuple):
             return self._infinity - 1
         return self._sign_bit - (2 if self.specials == "all-ones" else 1)
 
+    @property
+    def smallest_normal(self) -> float:
+        return self.decode(1 << self.fraction_bits if self.fraction_bits else 0)
+
+    def holds(self, other: FloatFormat) -> bool:
+        """True only if every value of the other format is also one of this."""
+        is_wider = self.exponent_bits >= other.exponent_bits
+        is_finer = self.fraction_bits >= other.fraction_bits
+        return is_wider and is_finer and self.specials == "ieee" and self.bias >= other.bias
+
     def decode(self, bits: int) -> float:
         """The number with this pattern. Formats wider than `f64` are rounded to it."""
-        if self.struct_code:
-            data = bits.to_bytes(self.width // 8, "little")
-            return float(struct.unpack("<" + self.struct_code, data)[0])
-        sign = -1.0 if bits & self._sign_bit else 1.0
         magnitude = bits & (self._sign_bit - 1)
+        sign = -1.0 if bits & self._sign_bit else 1.0
         if self.specials == "negative-zero" and bits == self._sign_bit:
             return math.nan
         if magnitude > self._largest:
-            is_infinite = self.specials == "ieee" and magnitude == self._infinity
-            return math.copysign(math.inf if is_infinite else math.nan, sign)
+            return math.copysign(self._decode_special(magnitude), sign)
         exponent = magnitude >> self._exponent_shift
         significand = magnitude & ((1 << self.fraction_bits) - 1)
         if exponent or not self.fraction_bits:
@@ -79,24 +97,44 @@ class FloatFormat(NamedTuple):
         except OverflowError:
             return sign * math.inf
 
-    def encode(self, number: float) -> int:
-        """The pattern nearest to a float, or to an integer of any size."""
+    def _decode_special(self, magnitude: int) -> float:
+        """A NaN keeps its payload, in the top of `f64`'s fraction, so that bit casts undo."""
+        if self.specials != "ieee":
+            return math.nan
+        if magnitude == self._infinity:
+            return math.inf
+        payload = (magnitude & ((1 << self.fraction_bits) - 1)) << 52 >> self.fraction_bits
+        data = (0x7FF << 52 | payload).to_bytes(8, "little")
+        return float(struct.unpack("<d", data)[0]) if payload else math.nan
+
+    def _encode_nan(self, nan: float) -> int:
+        fraction = int.from_bytes(struct.pack("<d", nan), "little") & ((1 << 52) - 1)
+        payload = fraction << self.fraction_bits >> 52
+        return self._infinity | payload if payload and self.specials == "ieee" else self._nan
+
+    def encode(self, number: float | Fraction, mode: str = NEAREST_EVEN) -> int:
+        """The pattern for a float, an integer of any size, or a fraction over a power of two."""
+        is_negative = number < 0
         if isinstance(number, float):
-            if self.struct_code and abs(number) < 65504:  # No format overflows below this.
+            if self.struct_code and abs(number) < 65504 and mode == NEAREST_EVEN:  # No overflow.
                 return int.from_bytes(struct.pack("<" + self.struct_code, number), "little")
-            sign = self._sign_bit if self.is_signed and math.copysign(1, number) < 0 else 0
-            if math.isnan(number):
-                return sign | self._nan
-            magnitude = self._largest + 1 if math.isinf(number) else self._nearest(abs(number))
+            is_negative = math.copysign(1, number) < 0
+        sign = self._sign_bit if is_negative and self.is_signed else 0
+        if isinstance(number, float) and math.isnan(number):
+            return sign | self._encode_nan(number)
+        if mode in ("upward", "downward"):
+            mode = "toward_zero" if is_negative == (mode == "upward") else "away_from_zero"
+        if number in (math.inf, -math.inf):
+            magnitude = self._largest + 1
         else:
-            sign = self._sign_bit if self.is_signed and number < 0 else 0
-            magnitude = self._nearest(abs(number))
+            numerator, denominator = number.as_integer_ratio()
+            magnitude = self._magnitude(abs(numerator), denominator, mode)
+            magnitude = min(magnitude, self._largest) if mode == "toward_zero" else magnitude
         if magnitude > self._largest:
             return sign | (self._infinity if self.specials == "ieee" else self._nan)
         return 0 if not magnitude and self.specials == "negative-zero" else sign | magnitude
 
-    def _nearest(self, number: float) -> int:
-        numerator, denominator = number.as_integer_ratio()
+    def _magnitude(self, numerator: int, denominator: int, mode: str) -> int:
         if not numerator:
             return 0
         lowest = 1 if self.fraction_bits else 0
@@ -104,7 +142,12 @@ class FloatFormat(NamedTuple):
         shift = self.fraction_bits + self.bias - exponent
         numerator, denominator = numerator << max(shift, 0), denominator << max(-shift, 0)
         significand, rest = divmod(numerator, denominator)
-        significand += 2 * rest + (significand & 1) > denominator
+        if mode == NEAREST_EVEN:
+            significand += 2 * rest + (significand & 1) > denominator
+        elif mode == "to_nearest_away":
+            significand += 2 * rest >= denominator
+        elif mode == "away_from_zero":
+            significand += rest > 0
         # Adding lets a significand that rounded up carry into the exponent.
         bits = max(((exponent - 1) << self.fraction_bits) + significand, 0)
         if self.stores_leading_bit:
@@ -112,9 +155,9 @@ class FloatFormat(NamedTuple):
             return (exponent << 1 | bool(exponent)) << self.fraction_bits | fraction
         return bits
 
-    def round(self, number: float) -> float:
-        """The nearest number that this format holds."""
-        return self.decode(self.encode(number))
+    def round(self, number: float | Fraction, mode: str = NEAREST_EVEN) -> float:
+        """The nearest number that this format holds, or the next in the mode's direction."""
+        return self.decode(self.encode(number, mode))
 
     def literal(self, bits: int) -> str:
         """The shortest decimal that reads back as this pattern, or else the pattern in hex."""
@@ -126,6 +169,26 @@ class FloatFormat(NamedTuple):
             number = next(short for short in shorter if self.encode(short) == bits)
         mantissa, e, exponent = repr(number).partition("e")
         return (mantissa if "." in mantissa else mantissa + ".0") + e + exponent
+
+
+@cache
+def rounder(format_: FloatFormat) -> Callable[[float], float]:
+    """The fastest function that does `format_.round` to a float; for `f64`, `float` itself."""
+    if format_.struct_code == "d":
+        return float
+    if not format_.struct_code:
+        return format_.round
+    layout = struct.Struct("<" + format_.struct_code)
+    pack, unpack = layout.pack, layout.unpack
+
+    def round_through_bytes(number: float) -> float:
+        try:
+            rounded: float = unpack(pack(number))[0]
+        except OverflowError:
+            return math.copysign(math.inf, number)
+        return rounded
+
+    return round_through_bytes
 
 
 F16 = FloatFormat("f16", 5, 10, 15, struct_code="e")

@@ -1,0 +1,309 @@
+"""Conversions between number types. Each keeps the shape: `arith.extsi %x : i8 to i32`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.arith.families import Arithmetic, Folded, float_format, integer_type
+from mlirpy.dialects.arith.flags import FASTMATH, OVERFLOW, ROUNDING_MODE
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.constraints import (
+    Constraint,
+    FloatLike,
+    IntegerOrIndex,
+    SignlessInteger,
+    any_of,
+    like,
+)
+from mlirpy.ir.fields import Attr, Operand, OptionalAttr, Result
+from mlirpy.ir.shaped_types import MemRefType, ShapedType, TensorType
+from mlirpy.ir.traits import shapes_are_compatible
+from mlirpy.ir.types import FloatType, IntegralType, index
+from mlirpy.ir.values import Value
+from mlirpy.numerics import ieee
+from mlirpy.numerics.floats import NEAREST_EVEN, FloatFormat
+from mlirpy.runtime.faults import POISON, Poison, UndefinedBehavior
+
+FixedWidthLike = like(SignlessInteger)
+
+
+def _element(type: Type) -> IntegralType | FloatType:
+    element = type.element if isinstance(type, ShapedType) else type
+    assert isinstance(element, IntegralType | FloatType)
+    return element
+
+
+def _like_or_memref(scalar: Constraint) -> Constraint:
+    return Constraint(
+        f"{scalar.description}, or a vector, tensor or memref of that",
+        lambda type: scalar.accepts(type.element if isinstance(type, MemRefType) else type.scalar),
+    )
+
+
+class Cast(Arithmetic):
+    operand: Operand[Any] = Operand()
+    result: Result[Any] = Result()
+    syntax = "$operand : type($operand) to type($result)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        old, new = self.operand.type, self.result.type
+        if isinstance(old, TensorType) or isinstance(new, TensorType):
+            fits = _sizes_and_encoding(old) == _sizes_and_encoding(new)
+        else:
+            same_kind = isinstance(old, ShapedType) == isinstance(new, ShapedType)
+            fits = same_kind and shapes_are_compatible((old, new))
+        if problem := self.objection(_element(old), _element(new)) if fits else "the shapes differ":
+            yield self.error(f"cannot cast `{old}` to `{new}`: {problem}", "type-mismatch")
+
+    def objection(self, old: IntegralType | FloatType, new: IntegralType | FloatType) -> str:
+        """Why elements of one type cannot become the other, or nothing."""
+        return ""
+
+    def undone(self, *inner_classes: type[Cast]) -> Value | None:
+        """The value of the result's type from which a cast of these classes made the operand."""
+        inner = self.operand.owner
+        if isinstance(inner, inner_classes) and inner.operand.type is self.result.type:
+            return inner.operand
+        return None
+
+    @property
+    def from_integer(self) -> IntegralType:
+        return integer_type(self._computable(self.operand.type))
+
+    @property
+    def to_integer(self) -> IntegralType:
+        return integer_type(self._computable(self.result.type))
+
+    @property
+    def from_float(self) -> FloatFormat:
+        return float_format(self._computable(self.operand.type))
+
+    @property
+    def to_float(self) -> FloatFormat:
+        return float_format(self._computable(self.result.type))
+
+    def _computable(self, type: Type) -> Type:
+        if isinstance(type, MemRefType):
+            raise UndefinedBehavior(f"`{self.op_name}` of a memref cannot be run", "unsupported")
+        return type
+
+
+def _sizes_and_encoding(type: Type) -> object:
+    return (type.shape, type.encoding) if isinstance(type, TensorType) else None
+
+
+class Widening(Cast):
+    def objection(self, old: IntegralType | FloatType, new: IntegralType | FloatType) -> str:
+        return "" if new.width > old.width else "the result must be wider"
+
+
+class Narrowing(Cast):
+    def objection(self, old: IntegralType | FloatType, new: IntegralType | FloatType) -> str:
+        return "" if new.width < old.width else "the result must be narrower"
+
+
+class SignedResize(Cast):
+    """Drops high bits, or copies the sign bit into new ones."""
+
+    def evaluate(self, operand: int) -> int:
+        return self.to_integer.wrap(self.from_integer.signed(operand))
+
+
+class UnsignedResize(Cast):
+    """Drops high bits, or adds zeros."""
+
+    def evaluate(self, operand: int) -> int:
+        return self.to_integer.wrap(self.from_integer.unsigned(operand))
+
+
+class IntToInt(Cast):
+    operand = Operand(FixedWidthLike)
+    result = Result(FixedWidthLike)
+
+
+class ExtSI(IntToInt, Widening, SignedResize, name="arith.extsi"):
+    """Widen an integer, copying its sign bit: `true` becomes -1."""
+
+
+class ExtUI(IntToInt, Widening, UnsignedResize, name="arith.extui"):
+    """Widen an integer with zeros."""
+
+
+class TruncI(IntToInt, Narrowing, name="arith.trunci"):
+    """Keep an integer's low bits."""
+
+    overflow = Attr(OVERFLOW, default=(), key="overflowFlags")
+    syntax = "$operand $overflow : type($operand) to type($result)"
+
+    def evaluate(self, operand: int) -> int | Poison:
+        return self.checked(operand) if self.overflow else self.to_integer.wrap(operand)
+
+    def checked(self, number: int) -> int | Poison:
+        old, new = self.from_integer, self.to_integer
+        kept = {
+            "nsw": old.signed(number) == new.signed(number),
+            "nuw": old.unsigned(number) == new.unsigned(number),
+        }
+        return new.wrap(number) if all(kept[promise] for promise in self.overflow) else POISON
+
+    def fold(self) -> Folded:
+        return self.undone(ExtSI, ExtUI)
+
+
+class IndexConversion(Cast):
+    operand = Operand(_like_or_memref(IntegerOrIndex))
+    result = Result(_like_or_memref(IntegerOrIndex))
+
+    def objection(self, old: IntegralType | FloatType, new: IntegralType | FloatType) -> str:
+        return "" if (old is index) != (new is index) else "exactly one side must be `index`"
+
+    def fold(self) -> Folded:
+        """There and back is no change, unless the type in between is narrower."""
+        is_lossless = _element(self.operand.type).width >= _element(self.result.type).width
+        return self.undone(IndexConversion) if is_lossless else None
+
+
+class IndexCast(IndexConversion, SignedResize, name="arith.index_cast"):
+    """Convert to or from `index`, as signed."""
+
+
+class IndexCastUI(IndexConversion, UnsignedResize, name="arith.index_castui"):
+    """Convert to or from `index`, as unsigned."""
+
+
+class IntToFloat(Cast):
+    operand = Operand(FixedWidthLike)
+    result = Result(FloatLike)
+
+
+class SIToFP(IntToFloat, name="arith.sitofp"):
+    """The float nearest to a signed integer."""
+
+    def evaluate(self, operand: int) -> float:
+        return self.to_float.round(self.from_integer.signed(operand))
+
+
+class UIToFP(IntToFloat, name="arith.uitofp"):
+    """The float nearest to an unsigned integer."""
+
+    def evaluate(self, operand: int) -> float:
+        return self.to_float.round(self.from_integer.unsigned(operand))
+
+
+class FloatToInt(Cast):
+    operand = Operand(FloatLike)
+    result = Result(FixedWidthLike)
+    is_signed: ClassVar[bool] = True
+
+    def evaluate(self, operand: float) -> int | Poison:
+        if not math.isfinite(self.from_float.round(operand)):
+            return POISON
+        type, whole = self.to_integer, math.trunc(operand)
+        kept = type.signed(whole) if self.is_signed else type.unsigned(whole)
+        return type.wrap(whole) if kept == whole else POISON
+
+
+class FPToSI(FloatToInt, name="arith.fptosi"):
+    """Round toward zero to a signed integer; poison if that does not fit."""
+
+
+class FPToUI(FloatToInt, name="arith.fptoui"):
+    """Round toward zero to an unsigned integer; poison if that does not fit."""
+
+    is_signed = False
+
+
+class FloatToFloat(Cast):
+    operand = Operand(FloatLike)
+    result = Result(FloatLike)
+    fastmath = OptionalAttr(FASTMATH)
+
+
+class FloatNarrowing(FloatToFloat, Narrowing):
+    rounding_mode = OptionalAttr(ROUNDING_MODE, key="roundingmode")
+
+    def narrowed(self, number: float) -> float:
+        held = self.from_float.round(number)
+        return self.to_float.round(held, self.rounding_mode or NEAREST_EVEN)
+
+
+class ExtF(FloatToFloat, Widening, name="arith.extf"):
+    """Widen a float."""
+
+    syntax = "$operand $fastmath : type($operand) to type($result)"
+
+    def evaluate(self, operand: float) -> float:
+        return self.to_float.round(operand)
+
+
+class TruncF(FloatNarrowing, name="arith.truncf"):
+    """Round to a narrower float, to nearest even unless a mode is given."""
+
+    syntax = "$operand $rounding_mode $fastmath : type($operand) to type($result)"
+
+    def evaluate(self, operand: float) -> float:
+        return self.narrowed(operand)
+
+    def fold(self) -> Folded:
+        """A wider type need not hold every number: `f8E8M0FNU` has more range than `f16`."""
+        if (original := self.undone(ExtF)) is None:
+            return None
+        narrow, wide = original.type.scalar.format, self.operand.type.scalar.format
+        return original if wide.holds(narrow) else None
+
+
+class Scaling(FloatToFloat):
+    """A cast for block formats, in which elements share a scale that is a power of two."""
+
+    scale = Operand(FloatLike)
+
+    def power_of_two(self, scale: float) -> float:
+        """Only the scale's exponent counts."""
+        held = float_format(self.scale.type).round(scale)
+        if not math.isfinite(held):
+            return math.nan
+        return math.ldexp(0.5, min(max(math.frexp(held)[1] if held else -126, -126), 128))
+
+
+class ScalingExtF(Scaling, Widening, name="arith.scaling_extf"):
+    """Widen, then multiply by the scale."""
+
+    syntax = "$operand, $scale $fastmath : type($operand), type($scale) to type($result)"
+
+    def evaluate(self, operand: float, scale: float) -> float:
+        return self.to_float.round(operand * self.to_float.round(self.power_of_two(scale)))
+
+
+class ScalingTruncF(Scaling, FloatNarrowing, name="arith.scaling_truncf"):
+    """Divide by the scale, then narrow."""
+
+    syntax = (
+        "$operand, $scale $rounding_mode $fastmath : type($operand), type($scale) to type($result)"
+    )
+
+    def evaluate(self, operand: float, scale: float) -> float:
+        return self.narrowed(ieee.divide(operand, self.from_float.round(self.power_of_two(scale))))
+
+
+class Bitcast(Cast, name="arith.bitcast"):
+    """Read the same bits as another type."""
+
+    operand = Operand(_like_or_memref(any_of(SignlessInteger, FloatType)))
+    result = Result(operand.constraint)
+
+    def objection(self, old: IntegralType | FloatType, new: IntegralType | FloatType) -> str:
+        return "" if new.width == old.width else "the widths differ"
+
+    def evaluate(self, operand: float) -> float:
+        if isinstance(operand, int):
+            bits = self.from_integer.unsigned(operand)
+        else:
+            bits = self.from_float.encode(operand)
+        is_float = isinstance(self.result.type.scalar, FloatType)
+        return self.to_float.decode(bits) if is_float else self.to_integer.wrap(bits)
+
+    def fold(self) -> Folded:
+        return self.operand if self.operand.type is self.result.type else self.undone(Bitcast)

@@ -1,0 +1,173 @@
+"""Comparing, and choosing by the outcome. From Python a predicate is a word: `"slt"`."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.arith.constants import filled, number_of
+from mlirpy.dialects.arith.families import (
+    Arithmetic,
+    FloatArithmetic,
+    Folded,
+    IntArithmetic,
+    is_number,
+)
+from mlirpy.ir.constraints import BooleanLike, FloatLike, IntegerLike, boolean_like, same_as
+from mlirpy.ir.fields import Attr, Operand, Result
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.kinds import enumeration
+from mlirpy.ir.types import i1
+from mlirpy.runtime import POISON
+
+INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+
+# "o" is false if either number is NaN (they are not ordered), and "u" is true.
+FLOAT_PREDICATES: dict[str, Callable[[float, float], bool]] = {
+    "false": lambda a, b: False,
+    "oeq": operator.eq,
+    "ogt": operator.gt,
+    "oge": operator.ge,
+    "olt": operator.lt,
+    "ole": operator.le,
+    "one": lambda a, b: a < b or a > b,
+    "ord": lambda a, b: a <= b or a > b,
+    "ueq": lambda a, b: not (a < b or a > b),
+    "ugt": lambda a, b: not a <= b,
+    "uge": lambda a, b: not a < b,
+    "ult": lambda a, b: not a >= b,
+    "ule": lambda a, b: not a > b,
+    "une": operator.ne,
+    "uno": lambda a, b: not (a <= b or a > b),
+    "true": lambda a, b: True,
+}
+
+
+class IntComparison(IntArithmetic):
+    predicate = Attr(enumeration(INTEGER_PREDICATES))
+    lhs = Operand(IntegerLike)
+    rhs = Operand(same_as(lhs))
+    result = Result(boolean_like(lhs))
+
+    @property
+    def test(self) -> Callable[[int, int], bool]:
+        """The predicate on normal forms: Python's own operator, wherever that is right."""
+        relation: Callable[[int, int], bool] = getattr(operator, self.predicate[-2:])
+        sign, type = self.predicate[:-2], self.type
+        if sign in ("", "s" if type.lowest else "u"):
+            return relation
+        read = type.signed if sign == "s" else type.unsigned
+        return lambda lhs, rhs: relation(read(lhs), read(rhs))
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return 1 if self.test(lhs, rhs) else 0
+
+    def fold(self) -> Folded:
+        """a == a  ->  true;  a < 0 unsigned  ->  false;  flag != false  ->  flag."""
+        if self.lhs is self.rhs:
+            return filled(self.result.type, self.evaluate(0, 0))
+        lhs, rhs = number_of(self.lhs), number_of(self.rhs)
+        if lhs is None and rhs is None:
+            return None
+        # The outcome changes only at the constant and where one of the two orders wraps round.
+        type, known = self.type, int(lhs or rhs or 0)
+        probes = map(type.wrap, (0, -1, type.mask >> 1, ~(type.mask >> 1), known))
+        outcomes = [
+            self.evaluate(int(x if lhs is None else lhs), int(x if rhs is None else rhs))
+            for x in probes
+        ]
+        if min(outcomes) == max(outcomes):
+            return filled(self.result.type, outcomes[0])
+        if type is i1 and outcomes[1]:
+            return self.lhs if lhs is None else self.rhs
+        return None
+
+
+class CmpI(IntComparison, name="arith.cmpi", classic="cmpi"):
+    """Compare integers: `%less = arith.cmpi slt, %a, %b : i32`."""
+
+    syntax = "$predicate, $lhs, $rhs : type($lhs)"
+
+
+class CmpF(FloatArithmetic, name="arith.cmpf"):
+    """Compare floats: `%less = arith.cmpf olt, %a, %b : f32`."""
+
+    predicate = Attr(enumeration(tuple(FLOAT_PREDICATES)))
+    lhs = Operand(FloatLike)
+    rhs = Operand(same_as(lhs))
+    result = Result(boolean_like(lhs))
+    syntax = "$predicate, $lhs, $rhs $fastmath : type($lhs)"
+
+    @property
+    def test(self) -> Callable[[float, float], bool]:
+        assert self.format  # Asking refuses a format that is too wide to compare exactly.
+        return FLOAT_PREDICATES[self.predicate]
+
+    def evaluate(self, lhs: float, rhs: float) -> int:
+        return 1 if self.test(lhs, rhs) else 0
+
+    def fold(self) -> Folded:
+        """One NaN settles the outcome, and two predicates look at nothing."""
+        if self.predicate in ("false", "true") or any(
+            is_number(operand, math.nan) for operand in self.operands
+        ):
+            return filled(self.result.type, FLOAT_PREDICATES[self.predicate](math.nan, math.nan))
+        return None
+
+
+class SelectTypes(Directive, name="select_types"):
+    """The result's type, after the condition's unless that is `i1`."""
+
+    grammar = 'type ["," type]'
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        first, second = parsed
+        draft.types["condition"], draft.types["result"] = parsed if second else (i1, first)
+
+    def write(self, op: Select, out: Writer) -> str:
+        return out.types_of(op.results if op.condition.type is i1 else (op.condition, op.result))
+
+
+class Select(Arithmetic, name="arith.select", classic="select"):
+    """Choose, whole or element by element: `%x = arith.select %condition, %a, %b : f32`.
+
+    Poison in the value that is not chosen does no harm.
+    """
+
+    condition = Operand(BooleanLike)
+    true_value: Operand[Any] = Operand()
+    false_value = Operand(same_as(true_value))
+    result = Result(same_as(true_value))
+    sees_poison = True
+    syntax = (
+        "$condition, $true_value, $false_value"
+        " : custom<select_types>(type($condition), type($result))"
+    )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        found, shaped = self.condition.type, self.result.type.with_scalar(i1)
+        if found not in (i1, shaped):
+            message = f"the condition must be `i1` or `{shaped}`, not `{found}`"
+            yield self.error(message, "type-mismatch")
+
+    def evaluate(self, condition: object, true_value: object, false_value: object) -> object:
+        return POISON if condition is POISON else true_value if condition else false_value
+
+    def fold(self) -> Folded:
+        condition, yes, no = self.operands
+        if yes is no:
+            return yes
+        if (known := number_of(condition)) is not None:
+            return yes if known else no
+        if condition.type is yes.type and is_number(yes, 1) and is_number(no, 0):
+            return condition
+        match condition.owner:
+            case CmpI(predicate="eq" | "ne" as predicate, operands=pair):
+                if pair in ((yes, no), (no, yes)):  # Where the two are equal, either will do.
+                    return no if predicate == "eq" else yes
+        return None

@@ -1,0 +1,110 @@
+"""Integer division, the one kind of arithmetic that can have undefined behaviour.
+
+Dividing by zero is undefined, and so is dividing the least signed number by -1, even for the
+remainder alone. So a division may be erased, but not run where it would not have run.
+"""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from mlirpy.dialects.arith.constants import number_of
+from mlirpy.dialects.arith.families import Folded, IntBinary, is_number
+from mlirpy.dialects.arith.integers import Exact, MulI, other_operand
+from mlirpy.numerics.integers import ceiling_divide, truncating_divide, truncating_remainder
+from mlirpy.runtime.faults import POISON, Poison, UndefinedBehavior
+
+
+class Division(IntBinary):
+    is_signed: ClassVar[bool] = True
+    sees_poison = True
+
+    def divide(self, lhs: int, rhs: int) -> int | Poison:
+        """The result before wrapping, for operands that are read with the op's sign."""
+        raise NotImplementedError
+
+    def evaluate(self, lhs: int | Poison, rhs: int | Poison) -> int | Poison:
+        if rhs is POISON or rhs == 0:
+            by = "poison" if rhs is POISON else "zero"
+            raise UndefinedBehavior(f"division by {by}: `{self.op_name}` of {lhs} and {rhs}")
+        type = self.type
+        read = type.signed if self.is_signed else type.unsigned
+        rhs = read(rhs)
+        if rhs == -1 and (lhs is POISON or read(lhs) == ~(type.mask >> 1)):
+            raise UndefinedBehavior(f"`{self.op_name}` of {lhs} and -1 overflows `{type}`")
+        result = POISON if lhs is POISON else self.divide(read(lhs), rhs)
+        return POISON if result is POISON else type.wrap(result)
+
+    @property
+    def is_speculatable(self) -> bool:
+        return bool(number_of(self.rhs)) and not (self.is_signed and is_number(self.rhs, -1))
+
+
+class Quotient(Division):
+    neutral = 1
+
+    def simplify(self) -> Folded:
+        """(a * b) / b  ->  a, if the product promises not to wrap."""
+        product, promise = self.lhs.owner, "nsw" if self.is_signed else "nuw"
+        if isinstance(product, MulI) and promise in product.overflow:
+            return other_operand(self.lhs, MulI, self.rhs)
+        return None
+
+
+class Remainder(Division):
+    def divide(self, lhs: int, rhs: int) -> int:
+        return truncating_remainder(lhs, rhs)
+
+    def simplify(self) -> Folded:
+        """a % 1  ->  0."""
+        return self.zero if is_number(self.rhs, 1) else None
+
+
+class CeilingQuotient(Quotient):
+    def divide(self, lhs: int, rhs: int) -> int:
+        return ceiling_divide(lhs, rhs)
+
+
+class FloorQuotient(Quotient):
+    def divide(self, lhs: int, rhs: int) -> int:
+        return lhs // rhs
+
+
+class DivSI(Exact, Quotient, name="arith.divsi"):
+    """Divide as signed, rounding toward zero: -7 / 2 is -3."""
+
+    def divide(self, lhs: int, rhs: int) -> int | Poison:
+        return POISON if self.exact and lhs % rhs else truncating_divide(lhs, rhs)
+
+
+class DivUI(Exact, Quotient, name="arith.divui"):
+    """Divide as unsigned, rounding down."""
+
+    is_signed = False
+
+    def divide(self, lhs: int, rhs: int) -> int | Poison:
+        return POISON if self.exact and lhs % rhs else lhs // rhs
+
+
+class CeilDivSI(CeilingQuotient, name="arith.ceildivsi"):
+    """Divide as signed, rounding up: 7 / 2 is 4, and -7 / 2 is -3."""
+
+
+class CeilDivUI(CeilingQuotient, name="arith.ceildivui"):
+    """Divide as unsigned, rounding up."""
+
+    is_signed = False
+
+
+class FloorDivSI(FloorQuotient, name="arith.floordivsi"):
+    """Divide as signed, rounding down: -7 / 2 is -4."""
+
+
+class RemSI(Remainder, name="arith.remsi"):
+    """The remainder of `divsi`, which has the sign of the dividend."""
+
+
+class RemUI(Remainder, name="arith.remui"):
+    """The remainder of `divui`."""
+
+    is_signed = False

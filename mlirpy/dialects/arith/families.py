@@ -1,0 +1,143 @@
+"""The shapes that arithmetic ops share, here and in the `math` and `index` dialects.
+
+`evaluate` is written for scalars in normal form, where `i1` is 0 or 1: an op that reads its
+operands as signed must say so even though wider types are signed already.
+
+A fold may turn poison or undefined behaviour into a value, and never the reverse.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar
+
+from mlirpy.dialects.arith.constants import filled, number_of
+from mlirpy.dialects.arith.flags import FASTMATH
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.constraints import FloatLike, IntegerLike, same_as
+from mlirpy.ir.fields import Attr, Operand, Result
+from mlirpy.ir.traits import Commutative, Elementwise
+from mlirpy.ir.types import FloatType, IntegralType
+from mlirpy.ir.values import Value
+from mlirpy.numerics.floats import FloatFormat, rounder
+from mlirpy.runtime import UndefinedBehavior
+
+Folded = Value | Attribute | None
+
+
+def integer_type(type: Type) -> IntegralType:
+    """The type of each element of an integer-like type."""
+    assert isinstance(type.scalar, IntegralType)
+    return type.scalar
+
+
+def float_format(type: Type) -> FloatFormat:
+    """The format of each element. One that a Python float cannot hold is refused, not rounded."""
+    assert isinstance(type.scalar, FloatType)
+    if type.scalar.width > 64:
+        message = f"cannot compute with `{type.scalar}`: floats have at most 64 bits here"
+        raise UndefinedBehavior(message, "unsupported")
+    return type.scalar.format
+
+
+class Arithmetic(Elementwise):
+    effects = ()
+
+
+class IntArithmetic(Arithmetic):
+    @property
+    def type(self) -> IntegralType:
+        """The type of each element of the first operand."""
+        return integer_type(self.operands[0].type)
+
+
+class FloatArithmetic(Arithmetic):
+    fastmath = Attr(FASTMATH, default=())
+
+    @property
+    def format(self) -> FloatFormat:
+        return float_format(self.operands[0].type)
+
+    @property
+    def round(self) -> Callable[[float], float]:
+        return rounder(self.format)
+
+
+class Binary(Arithmetic):
+    """Two operands of one type. A member states its algebra, and `fold` applies it."""
+
+    lhs: Operand[Any] = Operand()
+    rhs = Operand(same_as(lhs))
+    result = Result(same_as(lhs))
+
+    is_idempotent: ClassVar[bool] = False
+    """`x op x` is `x`."""
+
+    @property
+    def neutral(self) -> float | None:
+        """The number for which `x op number` is `x`."""
+        return None
+
+    @property
+    def absorbing(self) -> float | None:
+        """The number for which `x op number` is that number."""
+        return None
+
+    def orders(self) -> Iterator[tuple[Value, Value]]:
+        """The operands, and then swapped if that makes no difference."""
+        yield self.lhs, self.rhs
+        if isinstance(self, Commutative):
+            yield self.rhs, self.lhs
+
+    def fold(self) -> Folded:
+        if self.is_idempotent and self.lhs is self.rhs:
+            return self.lhs
+        for value, other in self.orders():
+            if is_number(other, self.neutral):
+                return value
+            if is_number(other, self.absorbing):
+                return other
+        return self.simplify()
+
+    def simplify(self) -> Folded:
+        """A member's further folding rules."""
+        return None
+
+
+class IntBinary(IntArithmetic, Binary):
+    lhs = Operand(IntegerLike)
+    rhs = Operand(same_as(lhs))
+    result = Result(same_as(lhs))
+    syntax = "$lhs, $rhs : type($result)"
+
+    @property
+    def zero(self) -> Attribute | None:
+        return filled(self.result.type, 0)
+
+
+class FloatBinary(FloatArithmetic, Binary):
+    lhs = Operand(FloatLike)
+    rhs = Operand(same_as(lhs))
+    result = Result(same_as(lhs))
+    syntax = "$lhs, $rhs $fastmath : type($result)"
+
+
+class FloatUnary(FloatArithmetic):
+    operand = Operand(FloatLike)
+    result = Result(same_as(operand))
+    syntax = "$operand $fastmath : type($result)"
+
+
+def is_number(value: Value, wanted: float | None) -> bool:
+    """Whether a value is a constant equal to this one. Zeros differ in sign, and NaNs are alike."""
+    if wanted is None or (number := number_of(value)) is None:
+        return False
+    scalar = value.type.scalar
+    if isinstance(scalar, IntegralType):
+        return number == scalar.wrap(int(wanted))
+    if not isinstance(scalar, FloatType) or scalar.width > 64:  # `number` has been rounded.
+        return False
+    if math.isnan(wanted):
+        return math.isnan(number)
+    return number == wanted and math.copysign(1, number) == math.copysign(1, wanted)

@@ -1,0 +1,104 @@
+"""Float arithmetic. Few identities hold: `x + 0.0` is not `x` for -0.0, nor `x * 0.0` zero."""
+
+from __future__ import annotations
+
+import math
+
+from mlirpy.dialects.arith.families import FloatBinary, FloatUnary, Folded
+from mlirpy.ir.traits import Commutative
+from mlirpy.numerics import ieee
+
+
+class AddF(FloatBinary, Commutative, name="arith.addf", classic="addf"):
+    """Add: `%c = arith.addf %a, %b : f32`."""
+
+    neutral = -0.0
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(lhs + rhs)
+
+
+class SubF(FloatBinary, name="arith.subf", classic="subf"):
+    """Subtract."""
+
+    neutral = 0.0
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(lhs - rhs)
+
+
+class MulF(FloatBinary, Commutative, name="arith.mulf", classic="mulf"):
+    """Multiply."""
+
+    neutral = 1.0
+
+    @property
+    def absorbing(self) -> float | None:
+        return 0.0 if "nnan" in self.fastmath and "nsz" in self.fastmath else None
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(lhs * rhs)
+
+
+class DivF(FloatBinary, name="arith.divf"):
+    """Divide. Dividing by zero gives an infinity or NaN."""
+
+    neutral = 1.0
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(lhs / rhs if rhs else ieee.divide(lhs, rhs))
+
+
+class RemF(FloatBinary, name="arith.remf"):
+    """The remainder, which has the sign of the dividend, as C's `fmod`."""
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(ieee.total(math.fmod, lhs, rhs))
+
+
+class MaximumF(FloatBinary, Commutative, name="arith.maximumf"):
+    """The greater; NaN if either is."""
+
+    neutral, is_idempotent = -math.inf, True
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(ieee.maximum(lhs, rhs))
+
+
+class MinimumF(FloatBinary, Commutative, name="arith.minimumf"):
+    """The lesser; NaN if either is."""
+
+    neutral, is_idempotent = math.inf, True
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(ieee.minimum(lhs, rhs))
+
+
+class MaxNumF(FloatBinary, Commutative, name="arith.maxnumf"):
+    """The greater; if one is NaN, the other."""
+
+    neutral, is_idempotent = math.nan, True
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(ieee.maximum_number(lhs, rhs))
+
+
+class MinNumF(FloatBinary, Commutative, name="arith.minnumf"):
+    """The lesser; if one is NaN, the other."""
+
+    neutral, is_idempotent = math.nan, True
+
+    def evaluate(self, lhs: float, rhs: float) -> float:
+        return self.round(ieee.minimum_number(lhs, rhs))
+
+
+class NegF(FloatUnary, name="arith.negf"):
+    """Flip the sign, of a zero too."""
+
+    def evaluate(self, operand: float) -> float:
+        return self.round(-operand)
+
+    def fold(self) -> Folded:
+        """-(-a)  ->  a."""
+        inner = self.operand.owner
+        return inner.operand if isinstance(inner, NegF) else None

@@ -1,0 +1,297 @@
+"""Integer arithmetic, apart from division. A type has no sign: each op says how it reads bits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import add, lshift, mul, sub
+
+from mlirpy.dialects.arith.constants import filled
+from mlirpy.dialects.arith.families import Folded, IntArithmetic, IntBinary, is_number
+from mlirpy.dialects.arith.flags import OVERFLOW
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.constraints import BooleanLike, IntegerLike, same_as
+from mlirpy.ir.fields import Attr, Operand, Result
+from mlirpy.ir.kinds import flag
+from mlirpy.ir.traits import Commutative
+from mlirpy.ir.types import i1
+from mlirpy.ir.values import Value
+from mlirpy.runtime.faults import POISON, Poison
+
+
+class Overflowing(IntBinary):
+    """Wraps on overflow, unless it promises not to: `overflow<nsw, nuw>`."""
+
+    overflow = Attr(OVERFLOW, default=(), key="overflowFlags")
+    syntax = "$lhs, $rhs $overflow : type($result)"
+
+    def checked(self, operator: Callable[[int, int], int], lhs: int, rhs: int) -> int | Poison:
+        for promise in self.overflow:
+            read = self.type.signed if promise == "nsw" else self.type.unsigned
+            exact = operator(read(lhs), read(rhs))
+            if read(exact) != exact:
+                return POISON
+        return self.type.wrap(operator(lhs, rhs))
+
+
+class Exact(IntBinary):
+    """May promise, with `exact`, that nothing is rounded off. If it is, the result is poison."""
+
+    exact = Attr(flag("exact"), default=False, key="isExact")
+    syntax = "$lhs, $rhs $exact : type($result)"
+
+
+class AddI(Overflowing, Commutative, name="arith.addi", classic="addi"):
+    """Add: `%c = arith.addi %a, %b : i32`."""
+
+    neutral = 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int | Poison:
+        return self.checked(add, lhs, rhs) if self.overflow else self.type.wrap(lhs + rhs)
+
+    def simplify(self) -> Folded:
+        """(a - b) + b  ->  a."""
+        for value, other in self.orders():
+            if isinstance(inner := value.owner, SubI) and inner.rhs is other:
+                return inner.lhs
+        return None
+
+
+class SubI(Overflowing, name="arith.subi", classic="subi"):
+    """Subtract."""
+
+    neutral = 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int | Poison:
+        return self.checked(sub, lhs, rhs) if self.overflow else self.type.wrap(lhs - rhs)
+
+    def simplify(self) -> Folded:
+        """a - a  ->  0;  (a + b) - b  ->  a;  a - (a - b)  ->  b."""
+        if self.lhs is self.rhs:
+            return self.zero
+        if isinstance(inner := self.rhs.owner, SubI) and inner.lhs is self.lhs:
+            return inner.rhs
+        return other_operand(self.lhs, AddI, self.rhs)
+
+
+class MulI(Overflowing, Commutative, name="arith.muli", classic="muli"):
+    """Multiply."""
+
+    neutral, absorbing = 1, 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int | Poison:
+        return self.checked(mul, lhs, rhs) if self.overflow else self.type.wrap(lhs * rhs)
+
+
+class AndI(IntBinary, Commutative, name="arith.andi"):
+    """Bitwise and."""
+
+    neutral, absorbing, is_idempotent = -1, 0, True
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs & rhs
+
+    def simplify(self) -> Folded:
+        """a & ~a  ->  0;  (a & b) & b  ->  a & b."""
+        return self.zero if _are_complements(self) else _repeated(self)
+
+
+class OrI(IntBinary, Commutative, name="arith.ori"):
+    """Bitwise or."""
+
+    neutral, absorbing, is_idempotent = 0, -1, True
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs | rhs
+
+    def simplify(self) -> Folded:
+        """a | ~a  ->  all ones;  (a | b) | b  ->  a | b."""
+        return filled(self.result.type, -1) if _are_complements(self) else _repeated(self)
+
+
+class XOrI(IntBinary, Commutative, name="arith.xori"):
+    """Bitwise exclusive or. With all ones, it is `not`."""
+
+    neutral = 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs ^ rhs
+
+    def simplify(self) -> Folded:
+        """a ^ a  ->  0;  (a ^ b) ^ b  ->  a."""
+        if self.lhs is self.rhs:
+            return self.zero
+        return other_operand(self.lhs, XOrI, self.rhs) or other_operand(self.rhs, XOrI, self.lhs)
+
+
+class Shift(IntBinary):
+    """Shifting by the type's width or more gives poison."""
+
+    neutral = 0
+
+    def shift(self, number: int, count: int) -> int | Poison:
+        raise NotImplementedError
+
+    def evaluate(self, lhs: int, rhs: int) -> int | Poison:
+        return self.shift(lhs, rhs) if 0 <= rhs < self.type.width else POISON
+
+
+class ShLI(Overflowing, Shift, name="arith.shli"):
+    """Shift left."""
+
+    def shift(self, number: int, count: int) -> int | Poison:
+        return self.checked(lshift, number, count)
+
+
+class ShRSI(Exact, Shift, name="arith.shrsi"):
+    """Shift right, copying the sign bit."""
+
+    def shift(self, number: int, count: int) -> int | Poison:
+        return POISON if self.exact and number % (1 << count) else number >> count
+
+
+class ShRUI(Exact, Shift, name="arith.shrui"):
+    """Shift right, filling with zeros."""
+
+    def shift(self, number: int, count: int) -> int | Poison:
+        if self.exact and number % (1 << count):
+            return POISON
+        return self.type.wrap(self.type.unsigned(number) >> count)
+
+
+class SignedMaximum(IntBinary, Commutative):
+    is_idempotent = True
+
+    @property
+    def neutral(self) -> int:
+        return ~(self.type.mask >> 1)
+
+    @property
+    def absorbing(self) -> int:
+        return self.type.mask >> 1
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs if self.type.signed(lhs) > self.type.signed(rhs) else rhs
+
+
+class SignedMinimum(IntBinary, Commutative):
+    is_idempotent = True
+
+    @property
+    def neutral(self) -> int:
+        return self.type.mask >> 1
+
+    @property
+    def absorbing(self) -> int:
+        return ~(self.type.mask >> 1)
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs if self.type.signed(lhs) < self.type.signed(rhs) else rhs
+
+
+class UnsignedMaximum(IntBinary, Commutative):
+    neutral, absorbing, is_idempotent = 0, -1, True
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs if self.type.unsigned(lhs) > self.type.unsigned(rhs) else rhs
+
+
+class UnsignedMinimum(IntBinary, Commutative):
+    neutral, absorbing, is_idempotent = -1, 0, True
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs if self.type.unsigned(lhs) < self.type.unsigned(rhs) else rhs
+
+
+class MaxSI(SignedMaximum, name="arith.maxsi"):
+    """The greater, read as signed."""
+
+
+class MinSI(SignedMinimum, name="arith.minsi"):
+    """The lesser, read as signed."""
+
+
+class MaxUI(UnsignedMaximum, name="arith.maxui"):
+    """The greater, read as unsigned."""
+
+
+class MinUI(UnsignedMinimum, name="arith.minui"):
+    """The lesser, read as unsigned."""
+
+
+class Extended(IntArithmetic, Commutative):
+    """Gives the bits that overflow as a second result."""
+
+    lhs = Operand(IntegerLike)
+    rhs = Operand(same_as(lhs))
+
+    def fold_with(self, neutral: int) -> Sequence[Value | Attribute] | None:
+        """a op neutral  ->  a, and nothing overflows."""
+        for value, other in ((self.lhs, self.rhs), (self.rhs, self.lhs)):
+            if is_number(other, neutral) and (zero := filled(self.results[1].type, 0)):
+                return value, zero
+        return None
+
+
+class AddUIExtended(Extended, name="arith.addui_extended"):
+    """Add, and give the carry: `%sum, %carry = arith.addui_extended %a, %b : i32, i1`."""
+
+    sum = Result(same_as(Extended.lhs))
+    overflow = Result(BooleanLike)
+    syntax = "$lhs, $rhs : type($sum), type($overflow)"
+
+    def __init__(self, lhs: Value, rhs: Value, overflow: Type | None = None) -> None:
+        super().__init__(lhs, rhs, overflow=overflow or lhs.type.with_scalar(i1))
+
+    def evaluate(self, lhs: int, rhs: int) -> tuple[int, int]:
+        total = self.type.unsigned(lhs) + self.type.unsigned(rhs)
+        return self.type.wrap(total), total >> self.type.width
+
+    def fold(self) -> Sequence[Value | Attribute] | None:
+        return self.fold_with(0)
+
+
+class ExtendedProduct(Extended):
+    low = Result(same_as(Extended.lhs))
+    high = Result(same_as(Extended.lhs))
+    syntax = "$lhs, $rhs : type($lhs)"
+
+    def halves(self, product: int) -> tuple[int, int]:
+        return self.type.wrap(product), self.type.wrap(product >> self.type.width)
+
+    def fold(self) -> Sequence[Value | Attribute] | None:
+        """a * 0  ->  0, 0."""
+        return next(((zero, zero) for zero in self.operands if is_number(zero, 0)), None)
+
+
+class MulSIExtended(ExtendedProduct, name="arith.mulsi_extended"):
+    """Both halves of the signed product: `%low, %high = arith.mulsi_extended %a, %b : i32`."""
+
+    def evaluate(self, lhs: int, rhs: int) -> tuple[int, int]:
+        return self.halves(self.type.signed(lhs) * self.type.signed(rhs))
+
+
+class MulUIExtended(ExtendedProduct, name="arith.mului_extended"):
+    """Both halves of the unsigned product."""
+
+    def evaluate(self, lhs: int, rhs: int) -> tuple[int, int]:
+        return self.halves(self.type.unsigned(lhs) * self.type.unsigned(rhs))
+
+    def fold(self) -> Sequence[Value | Attribute] | None:
+        return super().fold() or self.fold_with(1)
+
+
+def other_operand(value: Value, op_class: type[IntBinary], known: Value) -> Value | None:
+    """`a`, if the value is `a op known`."""
+    inner = value.owner
+    if not isinstance(inner, op_class):
+        return None
+    return next((other for other, operand in inner.orders() if operand is known), None)
+
+
+def _are_complements(op: IntBinary) -> bool:
+    masks = (other_operand(value, XOrI, other) for value, other in op.orders())
+    return any(mask and is_number(mask, -1) for mask in masks)
+
+
+def _repeated(op: IntBinary) -> Value | None:
+    return next((v for v, other in op.orders() if other_operand(v, type(op), other)), None)

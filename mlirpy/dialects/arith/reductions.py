@@ -1,0 +1,70 @@
+"""The ways to combine two numbers that `memref.atomic_rmw` and `affine.parallel` name by a word."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+from typing import Any
+
+from mlirpy.dialects.arith import floats, integers
+from mlirpy.dialects.arith.families import Binary, FloatBinary
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.kinds import enumeration
+from mlirpy.ir.types import FloatType, IntegralType
+from mlirpy.runtime import POISON
+
+COMBINING_OPS: dict[str, type[Binary] | None] = {
+    "addf": floats.AddF,
+    "addi": integers.AddI,
+    "andi": integers.AndI,
+    "assign": None,
+    "maximumf": floats.MaximumF,
+    "maxnumf": floats.MaxNumF,
+    "maxs": integers.MaxSI,
+    "maxu": integers.MaxUI,
+    "minimumf": floats.MinimumF,
+    "minnumf": floats.MinNumF,
+    "mins": integers.MinSI,
+    "minu": integers.MinUI,
+    "mulf": floats.MulF,
+    "muli": integers.MulI,
+    "ori": integers.OrI,
+    "xori": integers.XOrI,
+}
+"""The op for each kind, in the order of their numbers. `assign` just takes the new value."""
+
+ATOMIC_RMW_KIND = enumeration(tuple(COMBINING_OPS))
+
+
+def is_float_kind(kind: str) -> bool:
+    return issubclass(COMBINING_OPS[kind] or Binary, FloatBinary)
+
+
+def combine(kind: str, type: Type, old: Any, new: Any) -> Any:
+    """Combine two run-time scalars of a type."""
+    if kind == "assign":
+        return new
+    return POISON if old is POISON or new is POISON else _sample(kind, type).evaluate(old, new)
+
+
+def identity(kind: str, type: Type) -> float:
+    """The scalar with which a reduction starts. `assign` has none, and starts with zero."""
+    # As in MLIR, a sum starts with 0.0, although only -0.0 changes nothing.
+    neutral = 0 if kind in ("assign", "addf") else _sample(kind, type).neutral
+    assert neutral is not None
+    scalar = type.scalar
+    assert isinstance(scalar, IntegralType | FloatType)
+    if isinstance(scalar, IntegralType):
+        return scalar.wrap(int(neutral))
+    if math.isinf(neutral) and scalar.format.specials != "ieee":  # The nearest thing to infinity.
+        return scalar.format.round(math.copysign(1e300, neutral), "toward_zero")
+    return scalar.round(float(neutral))
+
+
+@cache
+def _sample(kind: str, type: Type) -> Binary:
+    """An op outside any program, there to be asked for its meaning."""
+    op_class = COMBINING_OPS[kind]
+    assert op_class is not None
+    return op_class(*Block([type, type]).arguments)

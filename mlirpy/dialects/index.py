@@ -1,0 +1,276 @@
+"""The `index` dialect: `arith`'s integer ops for `index` alone, so that no type is written.
+
+`index` is 64 bits wide here, for evaluating and folding alike.
+"""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from mlirpy.dialects.arith import casts, divisions, integers
+from mlirpy.dialects.arith.comparisons import INTEGER_PREDICATES, IntComparison
+from mlirpy.dialects.arith.families import Folded, IntBinary
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.constraints import any_of
+from mlirpy.ir.fields import Attr, Operand, Result
+from mlirpy.ir.kinds import BOOLEAN, INDEX, Kind, Notation, enumeration
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.terms import Parts
+from mlirpy.ir.traits import Commutative, ConstantLike
+from mlirpy.ir.types import IntegerType, i1, index
+from mlirpy.numerics.integers import truncating_divide
+
+__all__ = [
+    "Add",
+    "And",
+    "BoolConstant",
+    "CastS",
+    "CastU",
+    "CeilDivS",
+    "CeilDivU",
+    "Cmp",
+    "Constant",
+    "DivS",
+    "DivU",
+    "FloorDivS",
+    "MaxS",
+    "MaxU",
+    "MinS",
+    "MinU",
+    "Mul",
+    "Or",
+    "PredicateAttr",
+    "RemS",
+    "RemU",
+    "Shl",
+    "ShrS",
+    "ShrU",
+    "SizeOf",
+    "Sub",
+    "XOr",
+]
+
+_WORD = enumeration(INTEGER_PREDICATES).notation
+
+
+class PredicateAttr(Attribute, name="index.cmp_predicate"):
+    """`#index<cmp_predicate slt>`."""
+
+    predicate: str
+    notations: ClassVar[dict[str, Notation[str]]] = {"predicate": _WORD}
+    syntax = " $predicate"
+
+    def check(self) -> None:
+        _WORD.read(self.predicate)
+
+    def parts(self) -> Parts:
+        return (f"#index<cmp_predicate {self.predicate}>",)
+
+
+PREDICATE: Kind[str] = Kind(
+    "an `#index<cmp_predicate ...>`",
+    lambda attribute: isinstance(attribute, PredicateAttr),
+    lambda attribute: attribute.predicate,
+    PredicateAttr,
+    _WORD,
+)
+
+
+class IndexBinary(IntBinary):
+    lhs = Operand(index)
+    rhs = Operand(index)
+    result = Result(index)
+    syntax = "$lhs, $rhs"
+
+
+class Add(IndexBinary, Commutative, name="index.add"):
+    """Add, wrapping on overflow: `%c = index.add %a, %b`."""
+
+    neutral = 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return self.type.wrap(lhs + rhs)
+
+
+class Sub(IndexBinary, name="index.sub"):
+    """Subtract."""
+
+    neutral = 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return self.type.wrap(lhs - rhs)
+
+    def simplify(self) -> Folded:
+        """a - a  ->  0;  (a + b) - b  ->  a."""
+        if self.lhs is self.rhs:
+            return self.zero
+        return integers.other_operand(self.lhs, Add, self.rhs)
+
+
+class Mul(IndexBinary, Commutative, name="index.mul"):
+    """Multiply."""
+
+    neutral, absorbing = 1, 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return self.type.wrap(lhs * rhs)
+
+
+class DivS(IndexBinary, divisions.Quotient, name="index.divs"):
+    """Divide as signed, rounding toward zero."""
+
+    def divide(self, lhs: int, rhs: int) -> int:
+        return truncating_divide(lhs, rhs)
+
+
+class DivU(IndexBinary, divisions.FloorQuotient, name="index.divu"):
+    """Divide as unsigned, rounding down."""
+
+    is_signed = False
+
+
+class CeilDivS(IndexBinary, divisions.CeilingQuotient, name="index.ceildivs"):
+    """Divide as signed, rounding up."""
+
+
+class CeilDivU(IndexBinary, divisions.CeilingQuotient, name="index.ceildivu"):
+    """Divide as unsigned, rounding up."""
+
+    is_signed = False
+
+
+class FloorDivS(IndexBinary, divisions.FloorQuotient, name="index.floordivs"):
+    """Divide as signed, rounding down."""
+
+
+class RemS(IndexBinary, divisions.Remainder, name="index.rems"):
+    """The remainder of `divs`."""
+
+
+class RemU(IndexBinary, divisions.Remainder, name="index.remu"):
+    """The remainder of `divu`."""
+
+    is_signed = False
+
+
+class MaxS(IndexBinary, integers.SignedMaximum, name="index.maxs"):
+    """The greater, read as signed."""
+
+
+class MaxU(IndexBinary, integers.UnsignedMaximum, name="index.maxu"):
+    """The greater, read as unsigned."""
+
+
+class MinS(IndexBinary, integers.SignedMinimum, name="index.mins"):
+    """The lesser, read as signed."""
+
+
+class MinU(IndexBinary, integers.UnsignedMinimum, name="index.minu"):
+    """The lesser, read as unsigned."""
+
+
+class Shl(IndexBinary, integers.Shift, name="index.shl"):
+    """Shift left."""
+
+    def shift(self, number: int, count: int) -> int:
+        return index.wrap(number << count)
+
+
+class ShrS(IndexBinary, integers.Shift, name="index.shrs"):
+    """Shift right, copying the sign bit."""
+
+    def shift(self, number: int, count: int) -> int:
+        return number >> count
+
+
+class ShrU(IndexBinary, integers.Shift, name="index.shru"):
+    """Shift right, filling with zeros."""
+
+    def shift(self, number: int, count: int) -> int:
+        return index.wrap(index.unsigned(number) >> count)
+
+
+class And(IndexBinary, Commutative, name="index.and"):
+    """Bitwise and."""
+
+    neutral, absorbing, is_idempotent = -1, 0, True
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs & rhs
+
+
+class Or(IndexBinary, Commutative, name="index.or"):
+    """Bitwise or."""
+
+    neutral, absorbing, is_idempotent = 0, -1, True
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs | rhs
+
+
+class XOr(IndexBinary, Commutative, name="index.xor"):
+    """Bitwise exclusive or."""
+
+    neutral = 0
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        return lhs ^ rhs
+
+    def simplify(self) -> Folded:
+        return self.zero if self.lhs is self.rhs else None
+
+
+class Cmp(IntComparison, name="index.cmp"):
+    """Compare: `%less = index.cmp slt(%a, %b)`."""
+
+    predicate = Attr(PREDICATE, key="pred")
+    lhs = Operand(index)
+    rhs = Operand(index)
+    result = Result(i1)
+    syntax = "$predicate($lhs, $rhs)"
+
+
+class ScalarConversion(casts.IndexConversion):
+    operand = Operand(any_of(IntegerType, index))
+    result = Result(operand.constraint)
+
+
+class CastS(ScalarConversion, casts.SignedResize, name="index.casts"):
+    """Convert to or from an integer of any signedness, as signed."""
+
+
+class CastU(ScalarConversion, casts.UnsignedResize, name="index.castu"):
+    """Convert to or from an integer of any signedness, as unsigned."""
+
+
+class SizeOf(Operation, name="index.sizeof"):
+    """The width of `index`, in bits."""
+
+    result = Result(index)
+    effects = ()
+    syntax = "attr-dict"
+
+    def evaluate(self) -> int:
+        return index.width
+
+
+class Literal(ConstantLike):
+    syntax = "attr-dict $value"
+
+    @property
+    def constant_value(self) -> Attribute:
+        return self.properties["value"]
+
+
+class Constant(Literal, name="index.constant"):
+    """A number: `%c = index.constant 7`."""
+
+    value = Attr(INDEX)
+    result = Result(index)
+
+
+class BoolConstant(Literal, name="index.bool.constant"):
+    """A truth value: `%t = index.bool.constant true`."""
+
+    value = Attr(BOOLEAN)
+    result = Result(i1)

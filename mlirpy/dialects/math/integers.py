@@ -1,0 +1,60 @@
+"""The `math` ops on integers."""
+
+from __future__ import annotations
+
+from mlirpy.dialects.arith.families import IntArithmetic, IntBinary
+from mlirpy.ir.constraints import IntegerLike, same_as
+from mlirpy.ir.fields import Operand, Result
+from mlirpy.runtime import UndefinedBehavior
+
+
+class IntUnary(IntArithmetic):
+    operand = Operand(IntegerLike)
+    result = Result(same_as(operand))
+    syntax = "$operand : type($result)"
+
+
+class AbsI(IntUnary, name="math.absi"):
+    """The magnitude. That of the least number wraps round to itself."""
+
+    def evaluate(self, operand: int) -> int:
+        return self.type.wrap(abs(operand))
+
+
+class CountLeadingZeros(IntUnary, name="math.ctlz"):
+    """How many of the highest bits are zero."""
+
+    def evaluate(self, operand: int) -> int:
+        return self.type.wrap(self.type.width - self.type.unsigned(operand).bit_length())
+
+
+class CountTrailingZeros(IntUnary, name="math.cttz"):
+    """How many of the lowest bits are zero."""
+
+    def evaluate(self, operand: int) -> int:
+        lowest_one = operand & -operand
+        return self.type.wrap(lowest_one.bit_length() - 1 if operand else self.type.width)
+
+
+class CtPop(IntUnary, name="math.ctpop"):
+    """How many bits are one."""
+
+    def evaluate(self, operand: int) -> int:
+        return self.type.wrap(self.type.unsigned(operand).bit_count())
+
+
+class IPowI(IntBinary, name="math.ipowi"):
+    """A signed integer to a signed power. A negative power divides, rounding toward zero."""
+
+    @property
+    def is_speculatable(self) -> bool:
+        return False
+
+    def evaluate(self, lhs: int, rhs: int) -> int:
+        type = self.type
+        base, exponent = type.signed(lhs), type.signed(rhs)
+        if exponent < 0 and base == 0:
+            raise UndefinedBehavior(f"division by zero: `math.ipowi` of 0 and {exponent}")
+        if exponent < 0 and abs(base) > 1:
+            return 0
+        return type.wrap(pow(base, abs(exponent), type.mask + 1))

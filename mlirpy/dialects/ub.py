@@ -1,0 +1,40 @@
+"""The `ub` dialect: a value that must not matter, and a place that must not be reached."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.fields import Attr, Result
+from mlirpy.ir.traits import ConstantLike, Terminator
+from mlirpy.runtime import POISON, UndefinedBehavior
+
+__all__ = ["Poison", "PoisonAttr", "Unreachable"]
+
+
+class PoisonAttr(Attribute, name="ub.poison"):
+    """Poison as a constant: `#ub.poison`."""
+
+
+class Poison(ConstantLike, name="ub.poison"):
+    """Poison of any type: `%p = ub.poison : i32`."""
+
+    value = Attr(PoisonAttr, default=PoisonAttr())
+    result: Result[Any] = Result()
+    syntax = "attr-dict (<$value>)? : type($result)"
+
+    @property
+    def constant_value(self) -> Attribute:
+        return self.value
+
+    def evaluate(self) -> object:
+        return POISON
+
+
+class Unreachable(Terminator, name="ub.unreachable"):
+    """Ends a block that control never reaches."""
+
+    syntax = "attr-dict"
+
+    def evaluate(self) -> NoReturn:
+        raise UndefinedBehavior("control reached `ub.unreachable`")

@@ -1,0 +1,90 @@
+"""Float functions as IEEE 754 and C define them: where Python raises, these give NaN or infinity.
+
+>>> divide(-1.0, 0.0), logarithm(math.log, -1.0), power(0.0, -1.0)
+(-inf, nan, inf)
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from mlirpy.numerics.floats import FloatFormat
+
+
+def total(function: Callable[..., float], *arguments: float) -> float:
+    """NaN outside the function's domain, and positive infinity where it overflows."""
+    try:
+        return function(*arguments)
+    except ValueError:
+        return math.nan
+    except OverflowError:
+        return math.inf
+
+
+def divide(dividend: float, divisor: float) -> float:
+    return dividend / divisor if divisor else dividend * math.copysign(math.inf, divisor)
+
+
+def maximum(a: float, b: float) -> float:
+    """NaN if either is. Zero is greater than negative zero."""
+    if a == b:
+        return a if math.copysign(1, a) > 0 else b
+    return a if a > b or math.isnan(a) else b
+
+
+def minimum(a: float, b: float) -> float:
+    return -maximum(-a, -b)
+
+
+def maximum_number(a: float, b: float) -> float:
+    """NaN only if both are."""
+    return b if math.isnan(a) else a if math.isnan(b) else maximum(a, b)
+
+
+def minimum_number(a: float, b: float) -> float:
+    return -maximum_number(-a, -b)
+
+
+def logarithm(function: Callable[[float], float], number: float) -> float:
+    return total(function, number) if number else -math.inf
+
+
+def power(base: float, exponent: float) -> float:
+    is_pole = base == 0 and exponent < 0
+    result = math.inf if is_pole else total(math.pow, base, exponent)
+    return math.copysign(result, base) if exponent % 2 == 1 else result
+
+
+def cube_root(number: float) -> float:
+    if not number or not math.isfinite(number):
+        return number
+    fraction, exponent = math.frexp(abs(number))
+    thirds, rest = divmod(exponent, 3)
+    # Newton's method on integers, with so many bits that the last rounding is the only one.
+    cube, root = int(math.ldexp(fraction, 300 + rest)), 1 << 101
+    while (better := (2 * root + cube // root**2) // 3) < root:
+        root = better
+    return math.copysign(math.ldexp(root, thirds - 100), number)
+
+
+def integral(to_integer: Callable[[float], int], number: float) -> float:
+    """Round to a whole float, keeping infinities, NaN and the sign of a zero."""
+    return math.copysign(to_integer(number), number) if math.isfinite(number) else number
+
+
+def round_half_away(number: float) -> int:
+    whole = math.trunc(number)
+    return whole + math.trunc(2 * (number - whole))  # Adding 0.5 first would itself round.
+
+
+def fused_multiply_add(a: float, b: float, c: float, format_: FloatFormat) -> float:
+    """`a * b + c`, rounded once."""
+    from fractions import Fraction  # Slow to import, and rarely needed.
+
+    if not (math.isfinite(a) and math.isfinite(b)):
+        return a * b + c
+    if not math.isfinite(c):
+        return c
+    exact = Fraction(a) * Fraction(b) + Fraction(c)
+    return format_.round(exact or a * b + c)  # Only floats know the sign of a zero.
