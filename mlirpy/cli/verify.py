@@ -1,18 +1,104 @@
-"""Check files and folders, and explain what is wrong."""
+"""Check files and folders, and explain what is wrong.
+
+The exit status is 0 if all are valid, 1 if one is not, and 2 if one could not be read.
+"""
 
 from __future__ import annotations
 
 import argparse
+from functools import partial
+from typing import NamedTuple
 
-from mlirpy.cli import files
+import mlirpy
+from mlirpy.cli import console, files, llvm_flags, parallel, progress
 from mlirpy.cli.console import Exit
+from mlirpy.diagnostics import Diagnostic, IRError, Location
+from mlirpy.diagnostics.messages import plural
+from mlirpy.diagnostics.rendering import visible
+from mlirpy.dialects.builtin import Module
+
+
+class _Verdict(NamedTuple):
+    """Plain data, so that a worker process need not send the source back."""
+
+    file: str
+    status: Exit
+    printed: str
+    report: str
+    records: list[dict[str, object]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH")
+    summary = "a file, a folder of .mlir files, or - for standard input"
+    parser.add_argument("paths", nargs="+", metavar="PATH", help=summary)
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("-q", "--quiet", action="store_true", help="print only the errors")
+    parallel.add_jobs_argument(parser)
+    llvm_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> Exit:
-    for path in files.find(args.paths):
-        files.load(path)
-    return Exit.OK
+    if args.format == "json" and args.mlir_print_op_generic:
+        raise console.UsageError("`--format json` and `--mlir-print-op-generic` exclude each other")
+    paths = list(files.find(args.paths))
+    jobs = 1 if "-" in paths else args.jobs  # A worker has no standard input.
+    judge = partial(_judge, args, console.uses_colour())
+    is_chatty = not (args.quiet or args.mlir_print_op_generic or args.format == "json")
+    verdicts = []
+    for verdict in progress.track(parallel.ordered_map(judge, paths, jobs), len(paths), "checking"):
+        verdicts.append(verdict._replace(printed="", report=""))
+        if verdict.printed:
+            files.write("-", verdict.printed)
+        if verdict.report:
+            console.tell(verdict.report)
+        elif is_chatty:
+            console.show(f"{visible(verdict.file)}: ok")
+    if args.format == "json":
+        console.show(_as_json(verdicts))
+    elif is_chatty and len(verdicts) > 1:
+        good = sum(verdict.status is Exit.OK for verdict in verdicts)
+        console.show(f"{plural(len(verdicts), 'file')}: {good} ok, {len(verdicts) - good} failed")
+    return max(verdict.status for verdict in verdicts)
+
+
+def _judge(args: argparse.Namespace, colour: bool, path: str) -> _Verdict:
+    def act(module: Module) -> str:
+        return mlirpy.to_text(module, "generic") if args.mlir_print_op_generic else ""
+
+    printed, status = "", Exit.BAD_IR
+    try:
+        printed, faults = llvm_flags.process(files.read(path).source, args, act)
+    except IRError as error:
+        faults = error.diagnostics
+    except OSError as error:
+        faults = [Diagnostic("unreadable", f"cannot read {console.describe(error)}")]
+        status = Exit.BAD_CALL
+    name, status = files.display_name(path), status if faults else Exit.OK
+    if args.format == "json":
+        return _Verdict(name, status, printed, "", [_record(fault) for fault in faults])
+    return _Verdict(name, status, printed, console.rendered(faults, colour), [])
+
+
+def _record(diagnostic: Diagnostic) -> dict[str, object]:
+    notes = [{"kind": n.kind, "message": n.message, **_place(n.location)} for n in diagnostic.notes]
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        **_place(diagnostic.location),
+        "label": diagnostic.label,
+        "notes": notes,
+    }
+
+
+def _place(location: Location | None) -> dict[str, object]:
+    if location is None or not location.is_known:
+        return dict.fromkeys(("file", "line", "column"))
+    return {"file": location.file, "line": location.line, "column": location.column}
+
+
+def _as_json(verdicts: list[_Verdict]) -> str:
+    import json
+
+    entries = [{"file": v.file, "ok": not v.status, "diagnostics": v.records} for v in verdicts]
+    return json.dumps({"ok": not any(v.status for v in verdicts), "files": entries}, indent=2)

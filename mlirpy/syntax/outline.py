@@ -1,0 +1,99 @@
+"""What the parser passes over in a valid text: comments, blank lines, and where bodies end.
+
+One scan, which skips strings and other dialects' `<...>`, because there `//` is text.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mlirpy.diagnostics.source import Source
+from mlirpy.syntax.reading import dialect_symbols
+from mlirpy.syntax.reading.base import Reader
+
+_SIGNIFICANT = re.compile(
+    r"""(?P<comment>//.*)
+      | (?P<blank>^[ \t]*\n)
+      | (?P<string>"[^"\\\n]*(?:\\.[^"\\\n]*)*")
+      | (?P<name>[#!][\w$.][\w$.-]*)
+      | (?P<open>\{-\#|[(\[{])
+      | (?P<close>[)\]}])""",
+    re.MULTILINE | re.VERBOSE,
+)
+_EQUALS = re.compile(r"(?:\s|//.*\n)*=")
+_EMPTY_BRACES = re.compile(r"\{(?:\s|//.*\n)*\}")
+
+
+class Comment(NamedTuple):
+    """A blank line counts as a comment without text. `bracket`: the innermost open one, or -1."""
+
+    start: int
+    text: str
+    follows_code: bool
+    bracket: int
+
+
+class Outline:
+    """`starts` are the offsets of the ops and labels; they tell a body from a dictionary.
+
+    `bodies` maps the offset of each `{` that opens a body to that of its `}`, and `ends` the start
+    of an op to those of the `}` of its bodies. `definitions` maps each alias, and the `{-#` of the
+    resources, to its offset.
+    """
+
+    def __init__(self, source: Source, starts: Iterable[int] = ()) -> None:
+        self.comments: list[Comment] = []
+        self.definitions: dict[str, int] = {}
+        self.bodies: dict[int, int] = {}
+        self.ends: dict[int, list[int]] = {}
+        self._text = text = source.text
+        self._starts = sorted(starts)
+        brackets: list[int] = []
+        for kind, start, end in _scan(source):
+            if kind in ("comment", "blank"):
+                before = text[text.rfind("\n", 0, start) + 1 : start]
+                words, bracket = text[start:end].rstrip(" \t\n"), brackets[-1] if brackets else -1
+                self.comments.append(Comment(start, words, bool(before.strip()), bracket))
+            elif not brackets and (
+                text[start:end] == "{-#" or (kind == "name" and _EQUALS.match(text, end))
+            ):
+                self.definitions[text[start:end]] = start
+            if kind == "open":
+                brackets.append(start)
+            elif kind == "close" and brackets and self._is_body(opening := brackets.pop(), start):
+                self.bodies[opening] = start
+        self._assign_bodies()
+
+    def _is_body(self, opening: int, closing: int) -> bool:
+        has_ops = bisect_left(self._starts, opening) < bisect_left(self._starts, closing)
+        return self._text[opening] == "{" and bool(
+            has_ops or _EMPTY_BRACES.match(self._text, opening)
+        )
+
+    def _assign_bodies(self) -> None:
+        """A body belongs to the op just before it, or to the owner of the body just before it."""
+        closings = sorted(self.bodies.values())
+        owners: dict[int, int] = {}
+        for opening, closing in sorted(self.bodies.items()):
+            op = last_before(self._starts, opening)
+            previous = last_before(closings, opening)
+            owners[closing] = owners[previous] if previous > op else op
+            self.ends.setdefault(owners[closing], []).append(closing)
+
+
+def last_before(offsets: list[int], offset: int) -> int:
+    """The greatest of the sorted offsets that is not past this one, or -1."""
+    index = bisect_right(offsets, offset)
+    return offsets[index - 1] if index else -1
+
+
+def _scan(source: Source) -> Iterator[tuple[str | None, int, int]]:
+    reader, end = Reader(source), 0
+    while match := _SIGNIFICANT.search(source.text, end):
+        start, end = match.span()
+        if match.lastgroup == "name" and source.text.startswith("<", end):
+            end = start + len(dialect_symbols.refine(reader, (match[0], start, ""), str)[0])
+        yield match.lastgroup, start, end
