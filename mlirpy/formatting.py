@@ -36,7 +36,10 @@ def format_source(source: Source, syntax: Target | None = None) -> str:
             pass
     if errors:
         raise IRError(*errors)
-    return "".join(f"{text}{line}\n" for text, line in zip(texts, separators, strict=False)) + texts[-1]
+    return (
+        "".join(f"{text}{line}\n" for text, line in zip(texts, separators, strict=False))
+        + texts[-1]
+    )
 
 
 def _format_program(source: Source, syntax: Target | None) -> str:

@@ -55,7 +55,9 @@ def process(source: Source, args: argparse.Namespace, act: Callable[[Module], st
 
             found = mismatches(section, found, ignore_wording=args.ignore_wording)
         elif found and not args.split_input_file and sections.split(source)[1]:
-            found[-1].note("the file has `// -----` lines; `--split-input-file` reads each part alone")
+            found[-1].note(
+                "the file has `// -----` lines; `--split-input-file` reads each part alone"
+            )
         outputs.append(output)
         faults += found
     return Outcome(f"{sections.SEPARATOR}\n".join(outputs) if any(outputs) else "", faults)

@@ -84,6 +84,9 @@ def _named(query: str, values: list[Value]) -> list[Value]:
 
 def _explanation(value: Value) -> str:
     lines = [f"`{value}` in `{_function_name(value)}` ({value.kind.value}), at {value.location}"]
-    for role, answer in (("dim", mlirpy.is_valid_dim(value)), ("symbol", mlirpy.is_valid_symbol(value))):
+    for role, answer in (
+        ("dim", mlirpy.is_valid_dim(value)),
+        ("symbol", mlirpy.is_valid_symbol(value)),
+    ):
         lines.append(f"  {'is' if answer else 'is not'} a valid {role}: {answer.reason}")
     return "\n".join(lines)

@@ -62,7 +62,9 @@ def mismatches(
         if not met:
             faults.append(_unmet(expected, there))
         if expected.severity != "note":
-            fresh = [found.diagnostic for found in met or there if found.diagnostic not in accounted]
+            fresh = [
+                found.diagnostic for found in met or there if found.diagnostic not in accounted
+            ]
             accounted.update(fresh[:1])
     if not (ignore_wording and expectations and not faults):
         extra = (diagnostic for diagnostic in diagnostics if diagnostic not in accounted)
@@ -114,7 +116,9 @@ def _target(line: int, where: str | None, others: list[int]) -> int:
 def _pattern(words: str, is_regex: bool, location: Location) -> re.Pattern[str]:
     parts = re.split(r"\{\{(.*?\}*)\}\}", words) if is_regex else [words]
     try:
-        return re.compile("".join(f"(?:{p})" if n % 2 else re.escape(p) for n, p in enumerate(parts)))
+        return re.compile(
+            "".join(f"(?:{p})" if n % 2 else re.escape(p) for n, p in enumerate(parts))
+        )
     except (re.error, OverflowError, RecursionError) as error:
         message = f"this is not a regular expression: {error}"
         raise IRError(Diagnostic("unmet-expectation", message, location)) from None

@@ -12,4 +12,7 @@ __all__ = ["verify"]
 def verify(op: Operation) -> None:
     """Raise an `IRError` that holds every independent error in an op and what is inside it."""
     if errors := diagnose(op):
+        from mlirpy.syntax.printing.placing import place_in_printed_ir
+
+        place_in_printed_ir(errors, op)
         raise IRError(*errors)

@@ -44,7 +44,9 @@ def print_with_comments(printer: Printer, original: Operation, source: Source) -
     # A heading such as `// RUN:` stays on top, even if aliases move up past the first op.
     comments = outline.comments
     first = landmarks[0] if landmarks else 0
-    heading = max((n for n, c in enumerate(comments, 1) if c.start < first and not c.text), default=0)
+    heading = max(
+        (n for n, c in enumerate(comments, 1) if c.start < first and not c.text), default=0
+    )
     top.above = [comment.text for comment in comments[:heading]]
 
     last_trailing = {last_before(landmarks, c.start): c.start for c in comments if c.follows_code}
