@@ -1,0 +1,101 @@
+"""The four classic ops that are not one modern op. Their rules are in `rules.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.classic.rules import broken_rule
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.attributes import IntegerAttr, StringAttr
+from mlirpy.ir.constraints import element_of
+from mlirpy.ir.fields import Attr, Operand, Operands, Result, Results
+from mlirpy.ir.kinds import I64
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import ContainerType, RankedType, ShapedType
+from mlirpy.ir.types import IndexType, index
+from mlirpy.runtime import Buffer, Tensor, UndefinedBehavior
+
+
+class ClassicOp(Operation):
+    effects = ()
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return broken_rule(self)
+
+
+class Dim(ClassicOp, classic="dim"):
+    """The size of one axis: `%n = dim %m, 0 : memref<?xf32>`."""
+
+    op_name = "classic.dim"
+    source = Operand(ShapedType)
+    axis = Attr(I64, key="index")
+    result = Result(IndexType)
+
+    @property
+    def is_speculatable(self) -> bool:
+        return isinstance(self.source.type, RankedType)
+
+    def evaluate(self, source: Buffer | Tensor) -> int:
+        if not 0 <= self.axis < source.rank:
+            message = f"there is no axis {self.axis} in rank {source.rank}"
+            raise UndefinedBehavior(message, "out-of-bounds")
+        return source.shape[self.axis]
+
+    def fold(self) -> Attribute | None:
+        type = self.source.type
+        size = type.shape[self.axis] if isinstance(type, RankedType) else None
+        return None if size is None else IntegerAttr(size, index)
+
+
+class MultiApply(ClassicOp, classic="affine_apply"):
+    """A map with several results: `%r = affine_apply (i) -> (i + 1, i * 2)(%i)`."""
+
+    op_name = "classic.affine_apply"
+    map = Attr(AffineMap)
+    inputs = Operands(IndexType)
+    outputs = Results(IndexType)
+
+    @property
+    def is_speculatable(self) -> bool:
+        return False  # A divisor may be zero.
+
+    def evaluate(self, *inputs: int) -> tuple[int, ...]:
+        try:
+            return tuple(map(index.wrap, self.map.evaluate(inputs)))
+        except ZeroDivisionError:
+            raise UndefinedBehavior("the map divides by zero", "division-by-zero") from None
+
+
+class ExtractElement(ClassicOp, classic="extract_element"):
+    """One element of a vector or unranked tensor: `%x = extract_element %v[%i] : vector<4xf32>`."""
+
+    op_name = "classic.extract_element"
+    source = Operand(ContainerType)
+    indices = Operands(IndexType)
+    result = Result(element_of(source))
+
+    @property
+    def is_speculatable(self) -> bool:
+        return False  # An index may be out of bounds.
+
+    def evaluate(self, source: Tensor, *indices: int) -> Any:
+        if len(indices) != source.rank:
+            message = f"the rank is {source.rank}, but there are {len(indices)} indices"
+            raise UndefinedBehavior(message, "bad-shape")
+        return source[indices]
+
+
+class Constant(ClassicOp, classic="constant"):
+    """A constant that is no number: `%s = constant "text" : tf_string`, or `opaque` data."""
+
+    op_name = "classic.constant"
+    value = Attr(Attribute)
+    result = Result()
+
+    def evaluate(self) -> str:
+        if not isinstance(self.value, StringAttr):
+            raise UndefinedBehavior("the elements of this constant are not known")
+        return self.value.value

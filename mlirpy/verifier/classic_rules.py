@@ -1,0 +1,70 @@
+"""How a classic function is verified otherwise than a modern one.
+
+The differences of single ops stand in one table, `dialects.classic.rules`, which the printer needs
+too. Here are the rules of a whole function. Text cannot break most of them, but a script can.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.classic.rules import broken_rule, has_own_rule
+from mlirpy.dialects.classic.words import word_of
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.values import FunctionKind
+
+Check = Callable[[Operation], Iterable[Diagnostic]]
+
+_ADVICE = "today's syntax allows this: convert first, as `mlirpy fmt --to modern` does"
+
+
+def checks_for(op: Operation) -> list[Check] | None:
+    """What replaces the field checks and `verify` in a classic function; None if nothing does."""
+    return [broken_rule] if has_own_rule(op) else None
+
+
+def check_function(function: FunctionLike) -> Iterator[Diagnostic]:
+    """Does the body fit the kind that the function declares, and does each block end properly?"""
+    name, count = f"`@{function.name}`", function.body.block_count
+    if function.kind is FunctionKind.EXTERNAL:
+        if count:
+            yield _error(function, f"{name} is an `extfunc`, so it cannot have a body")
+    elif not count:
+        yield _error(function, f"{name} has no body, so it must be an `extfunc`")
+    elif function.kind is FunctionKind.CFG:
+        yield from _check_cfg_function(function)
+    elif count > 1:
+        message = f"{name} is an `mlfunc`, so it has one block, not {count}"
+        yield _error(function, message).help(_ADVICE)
+    else:
+        yield from _check_ml_function(function)
+
+
+def _check_cfg_function(function: FunctionLike) -> Iterator[Diagnostic]:
+    for block in function.body:
+        for op in block:
+            is_branch = word_of(op) in ("br", "cond_br")
+            if op.regions or (op.successors and not is_branch):
+                yield op.error("it cannot stand in a `cfgfunc`").help(_ADVICE)
+        last = block.last_op
+        if last is None or not (last.successors or word_of(last) == "return"):
+            message = f"the block `{block.name or block}` must end in `br`, `cond_br` or `return`"
+            yield _error(last or function, message, "bad-terminator")
+
+
+def _check_ml_function(function: FunctionLike) -> Iterator[Diagnostic]:
+    for op in function.descendants():
+        if op.successors or (op.regions and word_of(op) not in ("for", "if")):
+            yield op.error("it cannot stand in an `mlfunc`").help(_ADVICE)
+        elif op.regions and op.results:
+            yield op.error("in an `mlfunc` it yields no values").help(_ADVICE)
+    # A `return` that is not last has an error of its own.
+    if not any(word_of(op) == "return" for op in function.body.entry):
+        message = f"the body of `@{function.name}` must end in `return`"
+        yield _error(function, message, "bad-terminator")
+
+
+def _error(op: Operation, message: str, code: str = "bad-op") -> Diagnostic:
+    return Diagnostic(code, message, op.location)
