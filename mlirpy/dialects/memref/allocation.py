@@ -6,13 +6,15 @@ from collections.abc import Iterator
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
-from mlirpy.dialects.memref.kinds import ALIGNMENT
+from mlirpy.dialects.memref.kinds import ALIGNMENT, RowMajor
 from mlirpy.dialects.shapes.mixed import merge
 from mlirpy.dialects.shapes.queries import Sized
-from mlirpy.dialects.shapes.rules import check_dynamic_sizes
+from mlirpy.dialects.shapes.rules import check_dynamic_sizes, check_same, of_rank_one
 from mlirpy.ir.affine_maps import AffineMap
-from mlirpy.ir.effects import Allocates, Frees
-from mlirpy.ir.fields import Operand, Operands, OptionalAttr, Result
+from mlirpy.ir.effects import Allocates, Frees, Reads, Writes
+from mlirpy.ir.fields import Operand, Operands, OptionalAttr, Result, Results, Body, OptionalOperand
+from mlirpy.ir.interfaces import Loop, RegionBranch, Transfer
+from mlirpy.ir.traits import RecursiveEffects, ReturnLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType, StridedLayout
 from mlirpy.ir.types import IndexType
@@ -54,6 +56,10 @@ class Alloc(AllocLike, name="memref.alloc", classic="alloc"):
 class Alloca(AllocLike, name="memref.alloca"):
     """Like `alloc`, but freed on leaving the function or the `alloca_scope`."""
 
+    def verify(self) -> Iterator[Diagnostic]:
+        if not any(op.is_function or isinstance(op, Loop | AllocaScope) for op in self.ancestors()):
+            yield self.error("it must stand in a function, a loop or an `alloca_scope`")
+
 
 class Dealloc(Operation, name="memref.dealloc", classic="dealloc"):
     """Free what `alloc` gave: `memref.dealloc %m : memref<4xf32>`."""
@@ -61,3 +67,48 @@ class Dealloc(Operation, name="memref.dealloc", classic="dealloc"):
     memref = Operand(AnyMemRefType)
     effects = (Frees(memref),)
     syntax = "$memref : type($memref)"
+
+
+class Realloc(Sized, name="memref.realloc"):
+    """Move to memory of another size, and free the old: `memref.realloc %m(%n) : A to B`."""
+
+    source = Operand(of_rank_one(RowMajor))
+    size = OptionalOperand(IndexType)
+    alignment = OptionalAttr(ALIGNMENT)
+    result = Result(of_rank_one(RowMajor))
+    effects = (Reads(source), Frees(source), Allocates(result), Writes(result))
+    syntax = "$source(($size))? : type($source) to type($result)"
+
+    @property
+    def mixed_shape(self) -> tuple[int | Value, ...]:
+        return merge(self.result.type.shape, self.operands[1:])
+
+    def verify(self) -> Iterator[Diagnostic]:
+        yield from check_same(self, "element", self.source.type, self.result.type)
+        yield from check_same(self, "memory_space", self.source.type, self.result.type)
+        yield from check_dynamic_sizes(self, self.result.type, self.operands[1:])
+
+
+class AllocaScope(RegionBranch, RecursiveEffects, name="memref.alloca_scope"):
+    """Run a block, then free what `alloca` gave in it: `memref.alloca_scope -> f32 { ... }`."""
+
+    outputs = Results()
+    body = Body(terminator="memref.alloca_scope.return")
+    syntax = "custom<arrow_types>(type($outputs)) $body attr-dict"
+
+    def transfers(self) -> Iterator[Transfer]:
+        yield Transfer(self, self.body, 0, ())
+        if end := self.body.entry.last_op:
+            yield Transfer(end, None, 0, self.outputs)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if self.body.entry.arguments:
+            yield self.error("its block can have no arguments")
+
+
+class AllocaScopeReturn(ReturnLike, name="memref.alloca_scope.return"):
+    """Give the results of an `alloca_scope`: `memref.alloca_scope.return %x : f32`."""
+
+    values = Operands()
+    parents = ("memref.alloca_scope",)
+    syntax = "attr-dict ($values : type($values))?"

@@ -7,7 +7,11 @@ from collections.abc import Iterator
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.shapes.rules import check_same, check_shapes_agree, first_of
 from mlirpy.dialects.shapes.strides import may_equal, strided_layout
-from mlirpy.ir.fields import Operand, Result
+from mlirpy.ir.fields import Attr, Operand, Operands, Result, Results
+from mlirpy.dialects.memref.kinds import is_power_of_two
+from mlirpy.ir.constraints import same_as
+from mlirpy.ir.kinds import I32
+from mlirpy.ir.operation import Operation
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
 from mlirpy.ir.values import Value
@@ -33,11 +37,11 @@ class Cast(AnyCast, name="memref.cast", classic="memref_cast"):
     def verify(self) -> Iterator[Diagnostic]:
         old, new = self.source.type, self.result.type
         yield from check_same(self, "memory_space", old, new)
-        if not isinstance(old, MemRefType) and not isinstance(new, MemRefType):
-            yield self.error("one of the two types must be ranked", "type-mismatch")
-        elif isinstance(old, MemRefType) and isinstance(new, MemRefType):
+        if isinstance(old, MemRefType) and isinstance(new, MemRefType):
             if old.layout is not new.layout and not _layouts_may_agree(old, new):
                 yield self.error(f"`{old}` and `{new}` have different layouts", "type-mismatch")
+        elif type(old) is type(new):
+            yield self.error("one of the two types must be ranked", "type-mismatch")
 
 
 def _layouts_may_agree(old: MemRefType, new: MemRefType) -> bool:
@@ -45,3 +49,36 @@ def _layouts_may_agree(old: MemRefType, new: MemRefType) -> bool:
     if a is None or b is None:
         return False
     return may_equal(a.offset, b.offset) and all(map(may_equal, a.strides, b.strides))
+
+
+class MemorySpaceCast(AnyCast, name="memref.memory_space_cast"):
+    """The same memory as another space sees it: `memref.memory_space_cast %m : A to B`."""
+
+    def verify(self) -> Iterator[Diagnostic]:
+        old, new = self.source.type, self.result.type
+        if old.replace(memory_space=None) is not new.replace(memory_space=None):
+            message = f"`{old}` and `{new}` may differ only in their memory space"
+            yield self.error(message, "type-mismatch")
+
+
+class AssumeAlignment(ViewLike, name="memref.assume_alignment"):
+    """Promise that the address is a multiple of a number: `memref.assume_alignment %m, 16 : A`."""
+
+    source = Operand(MemRefType)
+    alignment = Attr(I32.where("a power of two of type `i32`", is_power_of_two))
+    result = Result(same_as(source))
+    effects = ()
+    syntax = "$source, $alignment : type($source)"
+
+
+class DistinctObjects(Operation, name="memref.distinct_objects"):
+    """Promise that memrefs do not overlap: `%x, %y = memref.distinct_objects %a, %b : A, B`."""
+
+    sources = Operands(MemRefType)
+    views = Results(same_as(sources))
+    effects = ()
+    syntax = "$sources : type($sources)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if not self.sources:
+            yield self.error("expected at least 1 operand", "operand-count")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
+from typing import TypeVar
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.memref.kinds import RowMajor, Strided
-from mlirpy.dialects.shapes.mixed import merge
+from mlirpy.dialects.shapes.mixed import merge, spell_list
 from mlirpy.dialects.shapes.queries import Sized
 from mlirpy.dialects.shapes.rules import (
     check_dynamic_sizes,
@@ -19,11 +20,16 @@ from mlirpy.dialects.shapes.rules import (
 )
 from mlirpy.dialects.shapes.slices import SLICE, Sliced
 from mlirpy.dialects.shapes.strides import layout_of, plus, times
-from mlirpy.ir.fields import Operand, Operands, Result
+from mlirpy.ir.fields import Attr, Operand, Operands, Result
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.shaped_types import StridedLayout
 from mlirpy.ir.types import IndexType, i8
 from mlirpy.ir.values import Value
+from mlirpy.ir.affine_exprs import Dim
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.kinds import Notation, instance_of
+
+T = TypeVar("T")
 
 
 class StridedView(ViewLike):
@@ -37,8 +43,9 @@ class StridedView(ViewLike):
         yield from check_same(self, "memory_space", *types)
 
     def wrong_layout(self, expected: StridedLayout) -> Diagnostic:
+        found = self.result.type.layout or self.result.type
         message = f"the result must have the layout `{expected}`"
-        return self.error(f"{message}, not `{layout_of(self.result.type)}`", "type-mismatch")
+        return self.error(f"{message}, not `{found}`", "type-mismatch")
 
 
 class SubView(Sliced, StridedView, Sized, name="memref.subview"):
@@ -100,3 +107,35 @@ class View(ViewLike, Sized, name="memref.view"):
     def verify(self) -> Iterator[Diagnostic]:
         yield from check_same(self, "memory_space", self.source.type, self.result.type)
         yield from check_dynamic_sizes(self, self.result.type, self.sizes)
+
+
+PERMUTATION = instance_of(AffineMap).written(
+    Notation(
+        """bare_permutation
+        bare_permutation: affine_variables "->" "(" [commas{affine_expr}] ")" -> affine_map""",
+        AffineMap.inner_parts,
+    )
+)
+
+
+class Transpose(StridedView, name="memref.transpose"):
+    """The axes in another order: `memref.transpose %m (i, j) -> (j, i) : A to B`."""
+
+    permutation = Attr(PERMUTATION)
+    syntax = "$source $permutation : type($source) to type($result)"
+
+    def _permute(self, items: Sequence[T]) -> tuple[T, ...]:
+        return tuple([items[e.position] for e in self.permutation.results if isinstance(e, Dim)])
+
+    def verify(self) -> Iterator[Diagnostic]:
+        old, new, order = self.source.type, self.result.type, self.permutation
+        axes = AffineMap.identity(old.rank).results
+        if order.symbol_count or order.dim_count != old.rank or Counter(order.results) != Counter(axes):
+            yield self.error(f"the map must be a permutation of the axes of `{old}`")
+            return
+        layout = layout_of(old)
+        expected = StridedLayout(self._permute(layout.strides), layout.offset)
+        if new.shape != (shape := self._permute(old.shape)):
+            yield self.error(f"the result must have the sizes {spell_list(shape)}", "type-mismatch")
+        elif layout_of(new) is not expected:
+            yield self.wrong_layout(expected)

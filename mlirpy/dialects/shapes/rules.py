@@ -62,8 +62,8 @@ def check_dynamic_sizes(
 
 
 def check_same(op: Operation, part: str, a: ShapedType, b: ShapedType) -> Iterator[Diagnostic]:
-    """`part` is a field of both types: "element" or "memory_space"."""
-    if getattr(a, part) is not getattr(b, part):
+    """`part` is an attribute of both types: "element", "rank" or "memory_space"."""
+    if getattr(a, part) != getattr(b, part):
         words = "element type" if part == "element" else part.replace("_", " ")
         yield op.error(f"`{a}` and `{b}` must have the same {words}", "type-mismatch")
 
@@ -75,3 +75,10 @@ def check_shapes_agree(op: Operation, a: ShapedType, b: ShapedType) -> Iterator[
     if not may_all_equal(a.shape, b.shape):
         part = "sizes" if a.rank == b.rank else "ranks"
         yield op.error(f"`{a}` and `{b}` have different {part}", "type-mismatch")
+
+
+def check_new_rank(op: Operation, sizes: RankedType, result: ShapedType) -> Iterator[Diagnostic]:
+    """For a `reshape`, whose operand of the type `sizes` lists the result's sizes."""
+    if isinstance(result, RankedType) and sizes.shape != (result.rank,):
+        message = f"`{result}` needs a list of {plural(result.rank, 'size')}, not `{sizes}`"
+        yield op.error(message, "type-mismatch")

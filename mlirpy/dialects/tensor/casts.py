@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.dialects.shapes.rules import check_same, check_shapes_agree
+from mlirpy.dialects.shapes.rules import check_same, check_shapes_agree, holding
+from mlirpy.ir.constraints import any_of
+from mlirpy.ir.types import FloatType, IntegerType
 from mlirpy.ir.fields import Operand, Result
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyTensorType
@@ -30,3 +32,18 @@ class Cast(AnyCast, name="tensor.cast", classic="tensor_cast"):
 
     def verify(self) -> Iterator[Diagnostic]:
         return check_same(self, "element", self.source.type, self.result.type)
+
+
+TensorOfNumbers = holding(AnyTensorType, any_of(IntegerType, FloatType))
+
+
+class Bitcast(AnyCast, name="tensor.bitcast"):
+    """Read each element's bits anew: `tensor.bitcast %t : tensor<4xi32> to tensor<4xf32>`."""
+
+    source = Operand(TensorOfNumbers)
+    result = Result(TensorOfNumbers)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        old, new = self.source.type.element, self.result.type.element
+        if old.width != new.width:
+            yield self.error(f"`{old}` and `{new}` must have the same width", "type-mismatch")

@@ -1,0 +1,62 @@
+"""Read, change and write back one element, as a single step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.arith.reductions import ATOMIC_KIND
+from mlirpy.dialects.memref.access import Indexed, ValueFirst
+from mlirpy.dialects.shapes.rules import holding
+from mlirpy.ir.constraints import SignlessInteger, any_of, element_of
+from mlirpy.ir.effects import Reads, Writes
+from mlirpy.ir.fields import Attr, Body, Operand, Result
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.shaped_types import MemRefType
+from mlirpy.ir.traits import ReturnLike
+from mlirpy.ir.types import FloatType
+
+
+class Atomic(Indexed):
+    """The result is the element as it was before."""
+
+    memref = Operand(holding(MemRefType, any_of(SignlessInteger, FloatType)))
+    result = Result(element_of(memref))
+    effects = (Reads(memref), Writes(memref))
+
+
+class AtomicRMW(Atomic, ValueFirst, name="memref.atomic_rmw"):
+    """Combine with a value: `memref.atomic_rmw addf %x, %m[%i] : (f32, memref<4xf32>) -> f32`."""
+
+    kind = Attr(ATOMIC_KIND)
+    value = Operand(element_of(Atomic.memref))
+    syntax = "$kind $value, $memref[$indices] : (type($value), type($memref)) -> type($result)"
+
+
+class GenericAtomicRMW(Atomic, name="memref.generic_atomic_rmw"):
+    """Compute the new element from the old: `memref.generic_atomic_rmw %m[%i] : A { ... }`."""
+
+    body = Body()
+    syntax = "$memref[$indices] : type($memref) $body attr-dict"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return mismatch(self, self.body.entry.arguments, [self.result.type], "its block takes")
+
+    def verify_regions(self) -> Iterator[Diagnostic]:
+        if not isinstance(self.body.entry.last_op, AtomicYield):
+            yield self.error("its block must end in `memref.atomic_yield`", "bad-terminator")
+        elif impure := next((op for op in self.body.entry if not op.is_pure), None):
+            yield impure.error(f"an op in `{self.op_name}` can have no effect")
+
+
+class AtomicYield(ReturnLike, name="memref.atomic_yield"):
+    """Give the new element of a `generic_atomic_rmw`: `memref.atomic_yield %x : f32`."""
+
+    value = Operand()
+    parents = ("memref.generic_atomic_rmw",)
+    syntax = "$value : type($value)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if parent := self.parent_op:
+            types = [result.type for result in parent.results]
+            yield from mismatch(self, self.operands, types, "the memref takes", parent.location)

@@ -1,0 +1,88 @@
+"""Memory that has a name, and lasts as long as the program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.memref.kinds import ALIGNMENT
+from mlirpy.dialects.shapes.rules import of_static_shape
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import UNIT
+from mlirpy.ir.elements import ElementsAttr
+from mlirpy.ir.fields import Attr, OptionalAttr, Result
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.kinds import SYMBOL_REF, flag, instance_of
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import MemRefType, TensorType
+from mlirpy.ir.symbols import SymbolOp, SymbolResolver
+
+StaticMemRef = of_static_shape(MemRefType)
+
+
+class InitialValue(Directive, name="initial_value"):
+    """`= uninitialized`, or `= dense<[1, 2]>` without the type, which follows from the memref's."""
+
+    grammar = """"=" initial_value
+        initial_value: "uninitialized" | untyped_elements"""
+    is_optional = True
+
+    def read(self, draft: Draft, parsed: Literal[True] | Callable[[Type], Attribute]) -> None:
+        type = draft.fields["type"]
+        if not StaticMemRef.accepts(type):
+            draft.fail(f"expected {StaticMemRef.description}, not `{type}`", "bad-attribute")
+        value = UNIT if parsed is True else parsed(TensorType(type.shape, type.element))
+        draft.fields["initial_value"] = value
+
+    def write(self, op: Global, out: Writer) -> str:
+        value = op.initial_value
+        if not isinstance(value, ElementsAttr):
+            return "" if value is None else "= uninitialized"
+        if value.type is not TensorType(op.type.shape, op.type.element):
+            raise ValueError("the value's type does not follow from the memref's")
+        return "= " + out.parts(value.parts()[:-1]).removesuffix(" : ")
+
+
+class Global(SymbolOp, name="memref.global"):
+    """`memref.global "private" constant @table : memref<2xi32> = dense<[1, 2]>`.
+
+    Without an `initial_value` it is defined elsewhere; `UNIT` stands for `uninitialized`.
+    """
+
+    type = Attr(instance_of(MemRefType).where(StaticMemRef.description, StaticMemRef.accepts))
+    initial_value = OptionalAttr(
+        instance_of(Attribute).where(
+            "a unit attribute or a list of elements",
+            lambda value: value is UNIT or isinstance(value, ElementsAttr),
+        )
+    )
+    constant = Attr(flag("constant"), default=False)
+    alignment = OptionalAttr(ALIGNMENT)
+    syntax = "$visibility $constant $name : $type custom<initial_value>($initial_value) attr-dict"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        value, type = self.initial_value, self.type
+        if not isinstance(value, ElementsAttr):
+            return
+        if value.type.shape != type.shape or value.type.element is not type.element:
+            yield self.error(f"a `{value.type}` cannot initialise a `{type}`", "type-mismatch")
+
+
+class GetGlobal(Operation, name="memref.get_global"):
+    """The memory of a global: `%m = memref.get_global @table : memref<2xi32>`."""
+
+    name = Attr(SYMBOL_REF)
+    result = Result(StaticMemRef)
+    effects = ()
+    syntax = "$name : type($result) attr-dict"
+
+    def verify_symbol_uses(self, symbols: SymbolResolver) -> Iterator[Diagnostic]:
+        found = symbols.resolve(self, self.name)
+        if not isinstance(found, Global):
+            yield symbols.undefined(self, self.name, "global")
+        elif (type := found.properties.get("type")) is not self.result.type:
+            message = f"`@{self.name}` has the type `{type}`, not `{self.result.type}`"
+            yield self.error(message, "type-mismatch").note("declared here", found.location)

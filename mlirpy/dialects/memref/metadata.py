@@ -1,0 +1,105 @@
+"""A memref taken apart into memory, offset, sizes and strides, and put together from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.memref.kinds import Strided
+from mlirpy.dialects.shapes.mixed import spell_list
+from mlirpy.dialects.shapes.queries import Sized
+from mlirpy.dialects.shapes.rules import check_same, first_of
+from mlirpy.dialects.shapes.slices import OFFSETS, SIZES, STRIDES, Sliced
+from mlirpy.dialects.shapes.strides import layout_of
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.fields import Operand, Result, Results
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.interfaces import ViewLike
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
+from mlirpy.ir.types import IndexType, index
+from mlirpy.ir.values import Value
+
+
+class MetadataTypes(Directive, name="metadata_types"):
+    """The types of all the results, as one list."""
+
+    grammar = "commas{type}"
+
+    def read(self, draft: Draft, types: list[Type]) -> None:
+        draft.types |= {"base": types[:1], "offset": types[1:2], "sizes_and_strides": types[2:]}
+
+    def write(self, op: Operation, out: Writer) -> str:
+        return out.types_of(op.results)
+
+
+class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata"):
+    """`%base, %offset, %size, %stride = memref.extract_strided_metadata %m : A -> ...`."""
+
+    source = Operand(Strided)
+    base = Result(MemRefType)
+    offset = Result(IndexType)
+    sizes_and_strides = Results(IndexType)
+    effects = ()
+    syntax = (
+        "$source : type($source) ->"
+        " custom<metadata_types>(type($base), type($offset), type($sizes_and_strides)) attr-dict"
+    )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        type = self.source.type
+        expected = [type.replace(shape=(), layout=None), *[index] * (1 + 2 * type.rank)]
+        return mismatch(self, self.results, expected, f"taking `{type}` apart gives")
+
+
+class ExtractAlignedPointerAsIndex(Operation, name="memref.extract_aligned_pointer_as_index"):
+    """The address of the memory: `memref.extract_aligned_pointer_as_index %m : A -> index`."""
+
+    source = Operand(AnyMemRefType)
+    result = Result(IndexType)
+    effects = ()
+    syntax = "$source : type($source) -> type($result) attr-dict"
+
+
+class AnyView(ViewLike):
+    source = Operand(AnyMemRefType)
+    result = Result(Strided)
+    effects = ()
+
+
+class ReinterpretCast(Sliced, AnyView, Sized, name="memref.reinterpret_cast"):
+    """A new offset, sizes and strides over the source's memory, whatever the old ones were."""
+
+    syntax = (
+        f"$source to offset: {OFFSETS}, sizes: {SIZES}, strides: {STRIDES}"
+        " : type($source) to type($result)"
+    )
+
+    @property
+    def mixed_shape(self) -> tuple[int | Value, ...]:
+        return self.mixed_sizes
+
+    def verify(self) -> Iterator[Diagnostic]:
+        types = self.source.type, self.result.type
+        return first_of(
+            self.check_lists(self.result.type.rank, offset_count=1),
+            check_same(self, "element", *types),
+            check_same(self, "memory_space", *types),
+            self._check_result(),
+        )
+
+    def _check_result(self) -> Iterator[Diagnostic]:
+        """The type may forget a number, but not claim one."""
+        type = self.result.type
+        layout = layout_of(type)
+        for noun, claimed, given in (
+            ("sizes", type.shape, self.static_sizes),
+            ("offset", (layout.offset,), self.static_offsets),
+            ("strides", layout.strides, self.static_strides),
+        ):
+            if any(a not in (None, b) for a, b in zip(claimed, given, strict=True)):
+                message = f"`{type}` has the {noun} {spell_list(claimed)}, not {spell_list(given)}"
+                yield self.error(message, "type-mismatch")

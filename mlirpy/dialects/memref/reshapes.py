@@ -1,0 +1,104 @@
+"""Views that show all of a memref's elements, in their order, under another shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.memref.kinds import Strided
+from mlirpy.dialects.memref.views import StridedView
+from mlirpy.dialects.shapes.mixed import spell_list
+from mlirpy.dialects.shapes.regrouping import AnyCollapse, AnyExpand, Groups
+from mlirpy.dialects.shapes.rules import check_new_rank, check_same, list_of_sizes
+from mlirpy.dialects.shapes.strides import layout_of, may_equal, times
+from mlirpy.ir.effects import Reads
+from mlirpy.ir.fields import Operand, Result
+from mlirpy.ir.interfaces import ViewLike
+from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType, Shape, StridedLayout
+
+
+class RegroupedView(StridedView):
+    def check_layout(self, expanded: MemRefType, strides: Shape) -> Iterator[Diagnostic]:
+        """`strides` are those that the result has if the source has a layout."""
+        source, result = self.source.type, self.result.type
+        expected = StridedLayout(strides, layout_of(source).offset)
+        if not (source.rank and result.rank) and set(expanded.shape) - {1}:
+            yield self.error(f"only 1s regroup to or from rank 0, not `{expanded}`")
+        elif source.layout is None and result.layout is not None:
+            yield self.error("the result must have no layout, like the source", "type-mismatch")
+        elif source.layout is not None and result.layout is not expected:
+            yield self.wrong_layout(expected)
+
+
+class ExpandShape(RegroupedView, AnyExpand, name="memref.expand_shape"):
+    """Split axes: `memref.expand_shape %m [[0, 1]] output_shape [2, 3] : A into B`."""
+
+    source = Operand(Strided)
+    result = Result(Strided)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        type, sizes = self.result.type, self.static_output_shape
+        old = layout_of(self.source.type).strides
+        yield from self.check_layout(type, _expanded(type.shape, old, self.reassociation))
+        if any(size not in (None, given) for size, given in zip(type.shape, sizes, strict=True)):
+            message = f"the output shape {spell_list(sizes)} is not that of `{type}`"
+            yield self.error(message, "type-mismatch")
+
+
+def _expanded(new_shape: Shape, old_strides: Shape, groups: Groups) -> Shape:
+    strides: list[int | None] = [1] * len(new_shape)
+    for group, stride in zip(groups, old_strides, strict=True):
+        for axis in reversed(group):
+            strides[axis], stride = stride, times(stride, new_shape[axis])
+    return tuple(strides)
+
+
+class CollapseShape(RegroupedView, AnyCollapse, name="memref.collapse_shape"):
+    """Merge axes that are contiguous: `memref.collapse_shape %m [[0, 1]] : A into B`."""
+
+    source = Operand(Strided)
+    result = Result(Strided)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        type = self.source.type
+        shape, strides = type.shape, layout_of(type).strides
+        for group in self.reassociation:
+            if not _may_be_contiguous(shape, strides, group):
+                yield self.error(f"the axes {spell_list(group)} of `{type}` are not contiguous")
+                return
+        merged = tuple(_merged_stride(shape, strides, group) for group in self.reassociation)
+        yield from self.check_layout(type, merged)
+
+
+def _merged_stride(shape: Shape, strides: Shape, group: tuple[int, ...]) -> int | None:
+    """That of the last axis whose size is not 1. A `?` might be 1, so it hides the answer."""
+    axis = next((axis for axis in reversed(group) if shape[axis] != 1), group[0])
+    return None if shape[axis] is None and axis != group[0] else strides[axis]
+
+
+def _may_be_contiguous(shape: Shape, strides: Shape, group: tuple[int, ...]) -> bool:
+    stride = _merged_stride(shape, strides, group)
+    for inner, outer in pairwise(reversed(group)):
+        stride = times(stride, shape[inner])
+        if shape[outer] != 1 and not may_equal(stride, strides[outer]):
+            return False
+    return True
+
+
+class Reshape(ViewLike, name="memref.reshape"):
+    """Take the shape that another memref lists: `memref.reshape %m(%shape) : (A, S) -> B`."""
+
+    source = Operand(AnyMemRefType)
+    shape = Operand(list_of_sizes(MemRefType))
+    result = Result(AnyMemRefType)
+    effects = (Reads(shape),)
+    syntax = "$source($shape) : (type($source), type($shape)) -> type($result)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        types = self.source.type, self.result.type
+        yield from check_same(self, "element", *types)
+        yield from check_new_rank(self, self.shape.type, self.result.type)
+        for type in dict.fromkeys(types):
+            if isinstance(type, MemRefType) and type.layout is not None:
+                yield self.error(f"`{type}` must have no layout", "type-mismatch")

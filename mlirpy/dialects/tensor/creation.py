@@ -1,0 +1,125 @@
+"""New tensors: from nothing, from scalars, or from a block that computes each element."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.dialects.shapes.mixed import MIXED, check_mixed, merge, spell_list
+from mlirpy.dialects.shapes.queries import Sized
+from mlirpy.dialects.shapes.rules import check_dynamic_sizes, first_of, of_static_shape
+from mlirpy.dialects.shapes.strides import plus
+from mlirpy.ir.constraints import element_of
+from mlirpy.ir.fields import Attr, Body, Operand, Operands, Result
+from mlirpy.ir.kinds import flag
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import TensorType
+from mlirpy.ir.traits import RecursiveEffects, ReturnLike
+from mlirpy.ir.types import IndexType, index
+from mlirpy.ir.values import Value
+
+
+class FromSizes(Sized):
+    sizes = Operands(IndexType)
+    result = Result(TensorType)
+    effects = ()
+
+    @property
+    def mixed_shape(self) -> tuple[int | Value, ...]:
+        return merge(self.result.type.shape, self.sizes)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_dynamic_sizes(self, self.result.type, self.sizes)
+
+
+class Empty(FromSizes, name="tensor.empty"):
+    """A shape whose elements are not yet given: `tensor.empty(%n) : tensor<?x4xf32>`."""
+
+    syntax = "($sizes) : type($result)"
+
+
+class FromValue(Operation):
+    value = Operand(element_of(FromSizes.result))
+
+
+class Splat(FromSizes, FromValue, name="tensor.splat"):
+    """One value everywhere: `tensor.splat %x[%n] : tensor<?x4xf32>`."""
+
+    syntax = "$value([$sizes])? : type($result)"
+
+
+class FromElements(Operation, name="tensor.from_elements"):
+    """List the elements in row-major order: `tensor.from_elements %a, %b : tensor<2xf32>`."""
+
+    result = Result(of_static_shape(TensorType))
+    elements = Operands(element_of(result))
+    effects = ()
+    syntax = "$elements : type($result)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        type, count = self.result.type, len(self.elements)
+        if count != type.element_count:
+            message = f"`{type}` has {plural(type.element_count, 'element')}, not {count}"
+            yield self.error(message, "operand-count")
+
+
+class Generating(RecursiveEffects):
+    """Has a block that is given the indices of an element of the result, and yields it."""
+
+    body = Body()
+    result = Result(TensorType)
+
+    def verify_regions(self) -> Iterator[Diagnostic]:
+        block, type = self.body.entry, self.result.type
+        yield from mismatch(self, block.arguments, [index] * type.rank, "its block takes")
+        if isinstance(end := block.last_op, Yield):
+            yield from mismatch(end, end.operands, [type.element], f"`{type}` holds", self.location)
+        else:
+            yield self.error("its block must end in `tensor.yield`", "bad-terminator")
+
+
+class Generate(Generating, FromSizes, name="tensor.generate"):
+    """Compute each element: `tensor.generate %n { ^bb0(%i: index): ... } : tensor<?xf32>`."""
+
+    syntax = "$sizes $body : type($result)"
+
+
+class Pad(Generating, name="tensor.pad"):
+    """Add a border, which the block computes: `tensor.pad %t low[1] high[%n] { ... } : A to B`."""
+
+    source = Operand(TensorType)
+    low = Operands(IndexType)
+    high = Operands(IndexType)
+    static_low = Attr(MIXED)
+    static_high = Attr(MIXED)
+    nofold = Attr(flag("nofold"), default=False)
+    syntax = (
+        "$source $nofold low custom<mixed_list>($low, $static_low)"
+        " high custom<mixed_list>($high, $static_high) $body : type($source) to type($result)"
+    )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        rank = self.source.type.rank
+        return first_of(
+            check_mixed(self, "low width", rank, self.static_low, self.low),
+            check_mixed(self, "high width", rank, self.static_high, self.high),
+            self._check_result(),
+        )
+
+    def _check_result(self) -> Iterator[Diagnostic]:
+        old, new = self.source.type, self.result.type
+        sizes = tuple(map(plus, old.shape, map(plus, self.static_low, self.static_high)))
+        pairs = zip(sizes, new.shape, strict=False)
+        if new.rank != old.rank or any(size not in (None, found) for size, found in pairs):
+            message = f"the padded sizes are {spell_list(sizes)}, which `{new}` does not have"
+            yield self.error(message, "type-mismatch")
+
+
+class Yield(ReturnLike, name="tensor.yield"):
+    """Give an element to `generate` or `pad`: `tensor.yield %x : f32`."""
+
+    value = Operand()
+    parents = ("tensor.generate", "tensor.pad")
+    syntax = "$value : type($value)"

@@ -1,0 +1,73 @@
+"""Many slices at once, at coordinates that another tensor lists.
+
+The last axis of `indices` holds one coordinate for each of the `axes`. A coordinate picks a slice
+that has size 1 on those axes and is whole on the others. The *gathered* tensor stacks the slices
+in the shape of the other axes of `indices`, and may leave out all of the 1s.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.shapes.mixed import spell_list
+from mlirpy.dialects.shapes.rules import holding
+from mlirpy.dialects.tensor.slices import FromSource, IntoDest
+from mlirpy.ir.constraints import IntegerOrIndex
+from mlirpy.ir.fields import Attr, Operand, Result
+from mlirpy.ir.kinds import I64_ARRAY, flag
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import TensorType
+
+
+class AtCoordinates(Operation):
+    indices = Operand(holding(TensorType, IntegerOrIndex))
+    axes = Attr(I64_ARRAY)
+    unique = Attr(flag("unique"), default=False)
+    result = Result(TensorType)
+    effects = ()
+
+    def check_gathered(self, whole: TensorType, gathered: TensorType) -> Iterator[Diagnostic]:
+        axes, indices = self.axes, self.indices.type
+        if not axes or not all(a < b for a, b in pairwise((-1, *axes, whole.rank))):
+            wanted = f"one or more axes of `{whole}` in increasing order"
+            yield self.error(f"expected {wanted}, found {spell_list(axes)}")
+        elif indices.shape[-1:] != (len(axes),):
+            message = f"the last size of `{indices}` must be {len(axes)}, the number of axes"
+            yield self.error(message, "type-mismatch")
+        else:
+            ones = [1 if axis in axes else size for axis, size in enumerate(whole.shape)]
+            others = [size for axis, size in enumerate(whole.shape) if axis not in axes]
+            full, reduced = (whole.replace(shape=(*indices.shape[:-1], *s)) for s in (ones, others))
+            if gathered not in (full, reduced):
+                message = f"the slices make a `{full}` or a `{reduced}`, not a `{gathered}`"
+                yield self.error(message, "type-mismatch")
+
+
+class Gather(AtCoordinates, FromSource, name="tensor.gather"):
+    """Stack slices: `tensor.gather %t[%at] gather_dims([0]) : (A, I) -> B`."""
+
+    axes = Attr(I64_ARRAY, key="gather_dims")
+    syntax = (
+        "$source[$indices] gather_dims($axes) $unique"
+        " : (type($source), type($indices)) -> type($result)"
+    )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return self.check_gathered(self.source.type, self.result.type)
+
+
+class Scatter(AtCoordinates, IntoDest, name="tensor.scatter"):
+    """The inverse: `tensor.scatter %s into %t[%at] scatter_dims([0]) unique : (B, A, I) -> A`."""
+
+    axes = Attr(I64_ARRAY, key="scatter_dims")
+    syntax = (
+        "$source into $dest[$indices] scatter_dims($axes) $unique"
+        " : (type($source), type($dest), type($indices)) -> type($result)"
+    )
+
+    def verify(self) -> Iterator[Diagnostic]:
+        yield from self.check_gathered(self.dest.type, self.source.type)
+        if not self.unique:
+            yield self.error("it must promise that its coordinates are `unique`")

@@ -1,0 +1,88 @@
+"""The same elements in another shape, and tensors joined end to end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.shapes.mixed import spell_list
+from mlirpy.dialects.shapes.regrouping import AnyCollapse, AnyExpand
+from mlirpy.dialects.shapes.rules import check_new_rank, check_same, first_of, list_of_sizes
+from mlirpy.dialects.shapes.strides import may_equal, plus
+from mlirpy.ir.fields import Attr, Operand, Operands, Result
+from mlirpy.ir.kinds import I64
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import AnyTensorType, TensorType
+
+
+class ExpandShape(AnyExpand, name="tensor.expand_shape"):
+    """Split axes: `tensor.expand_shape %t [[0, 1]] output_shape [2, 3] : A into B`."""
+
+    source = Operand(TensorType)
+    result = Result(TensorType)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_same(self, "element", self.source.type, self.result.type)
+
+
+class CollapseShape(AnyCollapse, name="tensor.collapse_shape"):
+    """Merge axes: `tensor.collapse_shape %t [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>`."""
+
+    source = Operand(TensorType)
+    result = Result(TensorType)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_same(self, "element", self.source.type, self.result.type)
+
+
+class Reshape(Operation, name="tensor.reshape"):
+    """Take the shape that another tensor lists: `tensor.reshape %t(%shape) : (A, S) -> B`."""
+
+    source = Operand(AnyTensorType)
+    shape = Operand(list_of_sizes(TensorType))
+    result = Result(AnyTensorType)
+    effects = ()
+    syntax = "$source($shape) : (type($source), type($shape)) -> type($result)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        types = old, new = self.source.type, self.result.type
+        yield from check_same(self, "element", old, new)
+        yield from check_new_rank(self, self.shape.type, new)
+        if len({t.element_count for t in types if isinstance(t, TensorType) and t.is_static}) > 1:
+            message = f"`{old}` and `{new}` must have the same number of elements"
+            yield self.error(message, "type-mismatch")
+
+
+class Concat(Operation, name="tensor.concat"):
+    """Join along one axis: `tensor.concat dim(0) %a, %b : (A, B) -> C`."""
+
+    axis = Attr(I64, key="dim")
+    inputs = Operands(TensorType)
+    result = Result(TensorType)
+    effects = ()
+    syntax = "dim($axis) $inputs : functional-type($inputs, $result)"
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return first_of(self._check_inputs(), self._check_sizes())
+
+    def _check_inputs(self) -> Iterator[Diagnostic]:
+        result = self.result.type
+        if not self.inputs:
+            yield self.error("expected at least 1 operand", "operand-count")
+        for type in (value.type for value in self.inputs):
+            yield from check_same(self, "element", type, result)
+            yield from check_same(self, "rank", type, result)
+        if self.axis not in range(result.rank):
+            yield self.error(f"`{result}` has no axis {self.axis}")
+
+    def _check_sizes(self) -> Iterator[Diagnostic]:
+        result = self.result.type
+        for axis, size in enumerate(result.shape):
+            sizes = [value.type.shape[axis] for value in self.inputs]
+            if axis == self.axis and not may_equal(reduce(plus, sizes), size):
+                message = f"the sizes {spell_list(sizes)} do not add up to {size}"
+                yield self.error(f"on axis {axis}, {message}", "type-mismatch")
+            elif axis != self.axis and len({size, *sizes} - {None}) > 1:
+                message = f"the sizes {spell_list(sizes)} and the result's must be equal"
+                yield self.error(f"on axis {axis}, {message}", "type-mismatch")
