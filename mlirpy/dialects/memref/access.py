@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.memref.kinds import ALIGNMENT
 from mlirpy.dialects.shapes.queries import AnyDim, AnyRank, with_axes
-from mlirpy.dialects.shapes.rules import check_indices, check_same, check_shapes_agree
+from mlirpy.dialects.shapes.rules import (
+    check_indices,
+    check_same,
+    check_shapes_agree,
+)
 from mlirpy.ir.constraints import element_of
 from mlirpy.ir.effects import Reads, Writes
 from mlirpy.ir.fields import Attr, Operand, Operands, OptionalAttr, Result
@@ -16,6 +21,8 @@ from mlirpy.ir.kinds import BOOLEAN, I32, Kind, Notation, enumeration
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
 from mlirpy.ir.types import IndexType
+from mlirpy.runtime import POISON, Buffer, UndefinedBehavior
+from mlirpy.runtime.faults import Poison
 
 
 class Indexed(Operation):
@@ -43,6 +50,9 @@ class Load(Indexed, LoadLike, name="memref.load", classic="load"):
     effects = (Reads(Indexed.memref),)
     syntax = "$memref[$indices] : type($memref)"
 
+    def evaluate(self, memref: Buffer, *indices: int) -> Any:
+        return memref[indices]
+
 
 class Store(Indexed, ValueFirst, StoreLike, name="memref.store", classic="store"):
     """Write one element: `memref.store %x, %m[%i, %j] : memref<4x4xf32>`."""
@@ -51,7 +61,13 @@ class Store(Indexed, ValueFirst, StoreLike, name="memref.store", classic="store"
     nontemporal = Attr(BOOLEAN, default=False)
     alignment = OptionalAttr(ALIGNMENT)
     effects = (Writes(Indexed.memref),)
+    sees_poison = True
     syntax = "$value, $memref[$indices] : type($memref)"
+
+    def evaluate(self, value: Any, memref: Buffer | Poison, *indices: int) -> None:
+        if memref is POISON:
+            raise UndefinedBehavior("the memref is poison", "poison")
+        memref[indices] = value
 
 
 class Copy(Operation, name="memref.copy"):
@@ -66,12 +82,17 @@ class Copy(Operation, name="memref.copy"):
         yield from check_same(self, "element", self.source.type, self.target.type)
         yield from check_shapes_agree(self, self.source.type, self.target.type)
 
+    def evaluate(self, source: Buffer, target: Buffer) -> None:
+        target.copy_from(source)
+
 
 def _either(no: str, yes: str) -> Kind[bool]:
     """A boolean that is written as one of two words."""
     word = enumeration((no, yes)).notation
     return BOOLEAN.written(
-        Notation(word.grammar, lambda is_set: (yes if is_set else no,), lambda w: word.read(w) == yes)
+        Notation(
+            word.grammar, lambda is_set: (yes if is_set else no,), lambda w: word.read(w) == yes
+        )
     )
 
 
@@ -83,6 +104,9 @@ class Prefetch(Indexed, name="memref.prefetch"):
     is_data = Attr(_either("instr", "data"), key="isDataCache")
     effects = (Writes(Indexed.memref),)  # As in MLIR: a mere read would be erased as dead.
     syntax = "$memref[$indices], $is_write, locality<$locality>, $is_data : type($memref)"
+
+    def evaluate(self, *_: Any) -> None:
+        """A hint changes nothing, and may point anywhere."""
 
 
 class Dim(AnyDim, name="memref.dim"):

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects.memref.kinds import ALIGNMENT, RowMajor
 from mlirpy.dialects.shapes.mixed import merge
 from mlirpy.dialects.shapes.queries import Sized
-from mlirpy.dialects.shapes.rules import check_dynamic_sizes, check_same, of_rank_one
+from mlirpy.dialects.shapes.rules import (
+    check_dynamic_sizes,
+    check_same,
+    of_rank_one,
+)
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.effects import Allocates, Frees, Reads, Writes
-from mlirpy.ir.fields import Operand, Operands, OptionalAttr, Result, Results, Body, OptionalOperand
+from mlirpy.ir.fields import Body, Operand, Operands, OptionalAttr, OptionalOperand, Result, Results
 from mlirpy.ir.interfaces import Loop, RegionBranch, Transfer
-from mlirpy.ir.traits import RecursiveEffects, ReturnLike
+from mlirpy.ir.matching import mismatch
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType, StridedLayout
+from mlirpy.ir.traits import RecursiveEffects, ReturnLike
 from mlirpy.ir.types import IndexType
 from mlirpy.ir.values import Value
+from mlirpy.runtime import Buffer, Context, RegionRuns
+from mlirpy.runtime.storage import Origin
 
 
 class AllocLike(Sized):
@@ -42,6 +50,10 @@ class AllocLike(Sized):
             wanted = f"{plural(count, 'symbol')} for the layout of `{type}`"
             yield self.error(f"expected {wanted}, found {len(self.symbols)}", "operand-count")
 
+    def allocate(self, operands: Sequence[int], origin: Origin) -> Buffer:
+        count = len(self.sizes)
+        return Buffer.allocate(self.result.type, operands[:count], operands[count:], origin=origin)
+
 
 def _symbol_count(type: MemRefType) -> int:
     if isinstance(type.layout, StridedLayout):
@@ -52,13 +64,22 @@ def _symbol_count(type: MemRefType) -> int:
 class Alloc(AllocLike, name="memref.alloc", classic="alloc"):
     """Uninitialised memory that lasts until it is freed: `memref.alloc(%n) : memref<?x4xf32>`."""
 
+    def evaluate(self, *operands: int) -> Buffer:
+        return self.allocate(operands, "heap")
+
 
 class Alloca(AllocLike, name="memref.alloca"):
     """Like `alloc`, but freed on leaving the function or the `alloca_scope`."""
 
     def verify(self) -> Iterator[Diagnostic]:
-        if not any(op.is_function or isinstance(op, Loop | AllocaScope) for op in self.ancestors()):
+        if not any(
+            op.is_function or op.is_allocation_scope or isinstance(op, Loop)
+            for op in self.ancestors()
+        ):
             yield self.error("it must stand in a function, a loop or an `alloca_scope`")
+
+    def evaluate(self, *operands: int, context: Context) -> Buffer:
+        return context.on_stack(self.allocate(operands, "stack"))
 
 
 class Dealloc(Operation, name="memref.dealloc", classic="dealloc"):
@@ -67,6 +88,9 @@ class Dealloc(Operation, name="memref.dealloc", classic="dealloc"):
     memref = Operand(AnyMemRefType)
     effects = (Frees(memref),)
     syntax = "$memref : type($memref)"
+
+    def evaluate(self, memref: Buffer) -> None:
+        memref.free()
 
 
 class Realloc(Sized, name="memref.realloc"):
@@ -88,12 +112,20 @@ class Realloc(Sized, name="memref.realloc"):
         yield from check_same(self, "memory_space", self.source.type, self.result.type)
         yield from check_dynamic_sizes(self, self.result.type, self.operands[1:])
 
+    def evaluate(self, source: Buffer, *size: int) -> Buffer:
+        result = Buffer.allocate(self.result.type, size)
+        kept = source.elements()[: result.size]
+        result.assign(kept + [None] * (result.size - len(kept)))
+        source.free()
+        return result
+
 
 class AllocaScope(RegionBranch, RecursiveEffects, name="memref.alloca_scope"):
     """Run a block, then free what `alloca` gave in it: `memref.alloca_scope -> f32 { ... }`."""
 
     outputs = Results()
     body = Body(terminator="memref.alloca_scope.return")
+    is_allocation_scope = True
     syntax = "custom<arrow_types>(type($outputs)) $body attr-dict"
 
     def transfers(self) -> Iterator[Transfer]:
@@ -104,6 +136,16 @@ class AllocaScope(RegionBranch, RecursiveEffects, name="memref.alloca_scope"):
     def verify(self) -> Iterator[Diagnostic]:
         if self.body.entry.arguments:
             yield self.error("its block can have no arguments")
+
+    def verify_regions(self) -> Iterator[Diagnostic]:
+        if isinstance(end := self.body.entry.last_op, AllocaScopeReturn):
+            types = [result.type for result in self.outputs]
+            yield from mismatch(end, end.values, types, "the scope returns", self.location)
+        else:
+            yield self.error("its block must end in `memref.alloca_scope.return`", "bad-terminator")
+
+    def evaluate(self) -> RegionRuns[tuple[Any, ...]]:
+        return (yield self.body, ())
 
 
 class AllocaScopeReturn(ReturnLike, name="memref.alloca_scope.return"):

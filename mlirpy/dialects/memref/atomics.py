@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.arith.reductions import ATOMIC_KIND
@@ -15,18 +16,20 @@ from mlirpy.ir.matching import mismatch
 from mlirpy.ir.shaped_types import MemRefType
 from mlirpy.ir.traits import ReturnLike
 from mlirpy.ir.types import FloatType
+from mlirpy.runtime import Buffer, RegionRuns
 
 
 class Atomic(Indexed):
-    """The result is the element as it was before."""
-
     memref = Operand(holding(MemRefType, any_of(SignlessInteger, FloatType)))
     result = Result(element_of(memref))
     effects = (Reads(memref), Writes(memref))
 
 
 class AtomicRMW(Atomic, ValueFirst, name="memref.atomic_rmw"):
-    """Combine with a value: `memref.atomic_rmw addf %x, %m[%i] : (f32, memref<4xf32>) -> f32`."""
+    """Combine with a value: `memref.atomic_rmw addf %x, %m[%i] : (f32, memref<4xf32>) -> f32`.
+
+    The result is the old element.
+    """
 
     kind = Attr(ATOMIC_KIND)
     value = Operand(element_of(Atomic.memref))
@@ -34,7 +37,10 @@ class AtomicRMW(Atomic, ValueFirst, name="memref.atomic_rmw"):
 
 
 class GenericAtomicRMW(Atomic, name="memref.generic_atomic_rmw"):
-    """Compute the new element from the old: `memref.generic_atomic_rmw %m[%i] : A { ... }`."""
+    """Compute the new element from the old: `memref.generic_atomic_rmw %m[%i] : A { ... }`.
+
+    The result is the new element.
+    """
 
     body = Body()
     syntax = "$memref[$indices] : type($memref) $body attr-dict"
@@ -47,6 +53,11 @@ class GenericAtomicRMW(Atomic, name="memref.generic_atomic_rmw"):
             yield self.error("its block must end in `memref.atomic_yield`", "bad-terminator")
         elif impure := next((op for op in self.body.entry if not op.is_pure), None):
             yield impure.error(f"an op in `{self.op_name}` can have no effect")
+
+    def evaluate(self, memref: Buffer, *indices: int) -> RegionRuns[Any]:
+        (new,) = yield self.body, (memref[indices],)
+        memref[indices] = new
+        return new
 
 
 class AtomicYield(ReturnLike, name="memref.atomic_yield"):

@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.dialects.shapes.rules import check_same, check_shapes_agree, first_of
-from mlirpy.dialects.shapes.strides import may_equal, strided_layout
-from mlirpy.ir.fields import Attr, Operand, Operands, Result, Results
 from mlirpy.dialects.memref.kinds import is_power_of_two
+from mlirpy.dialects.shapes.rules import (
+    MayBeUndefined,
+    check_same,
+    check_shapes_agree,
+    first_of,
+)
+from mlirpy.dialects.shapes.strides import may_equal, strided_layout
 from mlirpy.ir.constraints import same_as
+from mlirpy.ir.fields import Attr, Operand, Operands, Result, Results
+from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.kinds import I32
 from mlirpy.ir.operation import Operation
-from mlirpy.ir.interfaces import ViewLike
-from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
+from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType, StridedLayout
 from mlirpy.ir.values import Value
+from mlirpy.runtime import Buffer, UndefinedBehavior
 
 
 class AnyCast(ViewLike):
@@ -31,7 +37,7 @@ class AnyCast(ViewLike):
         return self.source if self.source.type is self.result.type else None
 
 
-class Cast(AnyCast, name="memref.cast", classic="memref_cast"):
+class Cast(AnyCast, MayBeUndefined, name="memref.cast", classic="memref_cast"):
     """Forget or assert sizes, strides or the rank: `memref.cast %m : memref<4xf32> to ...`."""
 
     def verify(self) -> Iterator[Diagnostic]:
@@ -42,6 +48,13 @@ class Cast(AnyCast, name="memref.cast", classic="memref_cast"):
                 yield self.error(f"`{old}` and `{new}` have different layouts", "type-mismatch")
         elif type(old) is type(new):
             yield self.error("one of the two types must be ranked", "type-mismatch")
+
+    def evaluate(self, source: Buffer) -> Buffer:
+        if not source.matches(type := self.result.type):
+            layout = StridedLayout(source.strides, source.offset)
+            found = f"the shape {list(source.shape)} and the layout `{layout}`"
+            raise UndefinedBehavior(f"a memref with {found} is not a `{type}`", "bad-shape")
+        return source
 
 
 def _layouts_may_agree(old: MemRefType, new: MemRefType) -> bool:
@@ -60,6 +73,9 @@ class MemorySpaceCast(AnyCast, name="memref.memory_space_cast"):
             message = f"`{old}` and `{new}` may differ only in their memory space"
             yield self.error(message, "type-mismatch")
 
+    def evaluate(self, source: Buffer) -> Buffer:
+        return source
+
 
 class AssumeAlignment(ViewLike, name="memref.assume_alignment"):
     """Promise that the address is a multiple of a number: `memref.assume_alignment %m, 16 : A`."""
@@ -69,6 +85,9 @@ class AssumeAlignment(ViewLike, name="memref.assume_alignment"):
     result = Result(same_as(source))
     effects = ()
     syntax = "$source, $alignment : type($source)"
+
+    def evaluate(self, source: Buffer) -> Buffer:
+        return source
 
 
 class DistinctObjects(Operation, name="memref.distinct_objects"):
@@ -82,3 +101,6 @@ class DistinctObjects(Operation, name="memref.distinct_objects"):
     def verify(self) -> Iterator[Diagnostic]:
         if not self.sources:
             yield self.error("expected at least 1 operand", "operand-count")
+
+    def evaluate(self, *sources: Buffer) -> tuple[Buffer, ...]:
+        return sources

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.shapes.rules import check_indices
 from mlirpy.ir.attribute import Type
+from mlirpy.ir.attributes import IntegerAttr
 from mlirpy.ir.effects import Reads, Writes
 from mlirpy.ir.fields import Field, Operand, Operands
 from mlirpy.ir.formats.directives import Directive
@@ -17,6 +18,12 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType
 from mlirpy.ir.types import IndexType, index
 from mlirpy.ir.values import Value
+from mlirpy.runtime import Buffer, UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    checked_count,
+    position_of,
+    row_major_strides,
+)
 
 
 class DmaParts(NamedTuple):
@@ -135,6 +142,40 @@ class DmaStart(Operation, name="memref.dma_start", classic="dma_start"):
             if value.type is not index:
                 yield self.error(f"`{value}` must be `index`, not `{value.type}`", "type-mismatch")
 
+    def evaluate(self, *operands: Any) -> None:
+        """Here a transfer is complete at once. Striding applies to the slower memory."""
+        p = self._divide(operands)
+        p.tag.position(p.tag_indices)
+        is_inward = _space(self.source) <= _space(self.target)
+        reads = _cells(p.source, p.source_indices, p.count, p.striding if is_inward else ())
+        writes = _cells(p.target, p.target_indices, p.count, () if is_inward else p.striding)
+        elements = [p.source.cells[p.source.position(indices)] for indices in reads]
+        for indices, element in zip(writes, elements, strict=True):
+            p.target[indices] = element
+
+
+def _space(memref: Value) -> int:
+    """The higher, the faster."""
+    space = getattr(memref.type, "memory_space", None)
+    return space.value if isinstance(space, IntegerAttr) else 0
+
+
+def _cells(
+    buffer: Buffer, first: Sequence[int], count: int, striding: Sequence[int]
+) -> Iterator[list[int]]:
+    """The indices of `count` elements from `first` on, in row-major order."""
+    stride, run = striding or (1, 1)
+    if count < 0 or run <= 0:
+        raise UndefinedBehavior(f"cannot transfer {count} elements in runs of {run}")
+    shape, dense = buffer.shape, row_major_strides(buffer.shape)
+    start = position_of(first, shape, dense)
+    for n in range(checked_count(count)):
+        position = start + n // run * stride + n % run
+        if not 0 <= position < buffer.size:
+            message = f"a transfer of {count} elements from {list(first)} is out of bounds"
+            raise UndefinedBehavior(f"{message} for the shape {list(shape)}", "out-of-bounds")
+        yield [position // step % size for step, size in zip(dense, shape, strict=True)]
+
 
 class DmaWait(Operation, name="memref.dma_wait", classic="dma_wait"):
     """Wait for the transfer that has a tag: `memref.dma_wait %tag[%k], %n : memref<1xi32>`."""
@@ -147,3 +188,7 @@ class DmaWait(Operation, name="memref.dma_wait", classic="dma_wait"):
 
     def verify(self) -> Iterator[Diagnostic]:
         return check_indices(self, self.tag, self.tag_indices)
+
+    def evaluate(self, tag: Buffer, *operands: int) -> None:
+        """The transfer is long complete, so only the tag can be wrong."""
+        tag.position(operands[:-1])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.memref.kinds import ALIGNMENT
@@ -19,6 +19,8 @@ from mlirpy.ir.kinds import SYMBOL_REF, flag, instance_of
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType, TensorType
 from mlirpy.ir.symbols import SymbolOp, SymbolResolver
+from mlirpy.runtime import Buffer, Context, value_of
+from mlirpy.runtime.faults import Fault
 
 StaticMemRef = of_static_shape(MemRefType)
 
@@ -70,6 +72,17 @@ class Global(SymbolOp, name="memref.global"):
         if value.type.shape != type.shape or value.type.element is not type.element:
             yield self.error(f"a `{value.type}` cannot initialise a `{type}`", "type-mismatch")
 
+    def evaluate(self) -> Buffer:
+        contents = None
+        if self.initial_value is not UNIT:
+            tensor = self.initial_value and value_of(self.initial_value)
+            if tensor is None:
+                raise Fault(f"the contents of `@{self.name}` are not in this program's text")
+            contents = tensor.stored
+        return Buffer.allocate(
+            self.type, origin="global", contents=contents, is_constant=self.constant
+        )
+
 
 class GetGlobal(Operation, name="memref.get_global"):
     """The memory of a global: `%m = memref.get_global @table : memref<2xi32>`."""
@@ -86,3 +99,6 @@ class GetGlobal(Operation, name="memref.get_global"):
         elif (type := found.properties.get("type")) is not self.result.type:
             message = f"`@{self.name}` has the type `{type}`, not `{self.result.type}`"
             yield self.error(message, "type-mismatch").note("declared here", found.location)
+
+    def evaluate(self, *, context: Context) -> Any:
+        return context.global_value(self, self.name)

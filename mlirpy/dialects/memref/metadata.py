@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.memref.kinds import Strided
@@ -22,6 +23,10 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
 from mlirpy.ir.types import IndexType, index
 from mlirpy.ir.values import Value
+from mlirpy.runtime import Buffer, Context
+from mlirpy.runtime.storage import Reinterpreted
+
+_ADDRESS_SPACING = 1 << 36  # More bytes than any allocation has.
 
 
 class MetadataTypes(Directive, name="metadata_types"):
@@ -54,6 +59,11 @@ class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata"):
         expected = [type.replace(shape=(), layout=None), *[index] * (1 + 2 * type.rank)]
         return mismatch(self, self.results, expected, f"taking `{type}` apart gives")
 
+    def evaluate(self, source: Buffer) -> tuple[Any, ...]:
+        # Not `source.view`, which would refuse memory that has no element.
+        base = Buffer(source.storage, source.cells, source.element, (), (), 0, source.is_constant)
+        return base, source.offset, *source.shape, *source.strides
+
 
 class ExtractAlignedPointerAsIndex(Operation, name="memref.extract_aligned_pointer_as_index"):
     """The address of the memory: `memref.extract_aligned_pointer_as_index %m : A -> index`."""
@@ -62,6 +72,11 @@ class ExtractAlignedPointerAsIndex(Operation, name="memref.extract_aligned_point
     result = Result(IndexType)
     effects = ()
     syntax = "$source : type($source) -> type($result) attr-dict"
+
+    def evaluate(self, source: Buffer, *, context: Context) -> int:
+        """A made-up address, which is the same in every run."""
+        shift = source.cells.start if isinstance(source.cells, Reinterpreted) else 0
+        return (context.number_of(source.storage) + 1) * _ADDRESS_SPACING + shift
 
 
 class AnyView(ViewLike):
@@ -103,3 +118,7 @@ class ReinterpretCast(Sliced, AnyView, Sized, name="memref.reinterpret_cast"):
             if any(a not in (None, b) for a, b in zip(claimed, given, strict=True)):
                 message = f"`{type}` has the {noun} {spell_list(claimed)}, not {spell_list(given)}"
                 yield self.error(message, "type-mismatch")
+
+    def evaluate(self, source: Buffer, *operands: int) -> Buffer:
+        (offset,), sizes, strides = self.window(operands)
+        return source.view(sizes, strides, offset)

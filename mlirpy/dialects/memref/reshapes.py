@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import cast
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.memref.kinds import Strided
 from mlirpy.dialects.memref.views import StridedView
 from mlirpy.dialects.shapes.mixed import spell_list
 from mlirpy.dialects.shapes.regrouping import AnyCollapse, AnyExpand, Groups
-from mlirpy.dialects.shapes.rules import check_new_rank, check_same, list_of_sizes
+from mlirpy.dialects.shapes.rules import (
+    check_new_rank,
+    check_same,
+    list_of_sizes,
+    require_shape,
+)
 from mlirpy.dialects.shapes.strides import layout_of, may_equal, times
 from mlirpy.ir.effects import Reads
 from mlirpy.ir.fields import Operand, Result
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType, Shape, StridedLayout
+from mlirpy.runtime import Buffer, UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    checked_shape,
+    row_major_strides,
+)
 
 
 class RegroupedView(StridedView):
@@ -45,6 +57,16 @@ class ExpandShape(RegroupedView, AnyExpand, name="memref.expand_shape"):
             message = f"the output shape {spell_list(sizes)} is not that of `{type}`"
             yield self.error(message, "type-mismatch")
 
+    def evaluate(self, source: Buffer, *sizes: int) -> Buffer:
+        shape = self.expanded_shape(source.shape, sizes)
+        strides = _expanded(shape, source.strides, self.reassociation)
+        return source.view(shape, _known(strides), source.offset)
+
+
+def _known(strides: Iterable[int | None]) -> list[int]:
+    """The rules for types serve at run time too, where no number is unknown."""
+    return cast("list[int]", list(strides))
+
 
 def _expanded(new_shape: Shape, old_strides: Shape, groups: Groups) -> Shape:
     strides: list[int | None] = [1] * len(new_shape)
@@ -69,6 +91,14 @@ class CollapseShape(RegroupedView, AnyCollapse, name="memref.collapse_shape"):
                 return
         merged = tuple(_merged_stride(shape, strides, group) for group in self.reassociation)
         yield from self.check_layout(type, merged)
+
+    def evaluate(self, source: Buffer) -> Buffer:
+        shape, strides, groups = source.shape, source.strides, self.reassociation
+        if source.size and not all(_may_be_contiguous(shape, strides, group) for group in groups):
+            message = f"the shape {list(shape)} with the strides {list(strides)} cannot be merged"
+            raise UndefinedBehavior(f"{message}: its axes are not contiguous", "bad-shape")
+        merged = _known(_merged_stride(shape, strides, group) for group in groups)
+        return source.view(self.collapsed_shape(shape), merged, source.offset)
 
 
 def _merged_stride(shape: Shape, strides: Shape, group: tuple[int, ...]) -> int | None:
@@ -102,3 +132,11 @@ class Reshape(ViewLike, name="memref.reshape"):
         for type in dict.fromkeys(types):
             if isinstance(type, MemRefType) and type.layout is not None:
                 yield self.error(f"`{type}` must have no layout", "type-mismatch")
+
+    def evaluate(self, source: Buffer, sizes: Buffer) -> Buffer:
+        shape = checked_shape([sizes[at] for at in sizes.indices()])
+        require_shape(shape, self.result.type)
+        if math.prod(shape) != source.size or not source.is_contiguous:
+            found = f"{list(source.shape)}, with the strides {list(source.strides)},"
+            raise UndefinedBehavior(f"cannot reshape {found} to {list(shape)}", "bad-shape")
+        return source.view(shape, row_major_strides(shape), source.offset)

@@ -12,6 +12,7 @@ from mlirpy.dialects.memref.kinds import RowMajor, Strided
 from mlirpy.dialects.shapes.mixed import merge, spell_list
 from mlirpy.dialects.shapes.queries import Sized
 from mlirpy.dialects.shapes.rules import (
+    MayBeUndefined,
     check_dynamic_sizes,
     check_same,
     first_of,
@@ -20,14 +21,18 @@ from mlirpy.dialects.shapes.rules import (
 )
 from mlirpy.dialects.shapes.slices import SLICE, Sliced
 from mlirpy.dialects.shapes.strides import layout_of, plus, times
+from mlirpy.ir.affine_exprs import Dim
+from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.fields import Attr, Operand, Operands, Result
 from mlirpy.ir.interfaces import ViewLike
+from mlirpy.ir.kinds import Notation, instance_of
 from mlirpy.ir.shaped_types import StridedLayout
 from mlirpy.ir.types import IndexType, i8
 from mlirpy.ir.values import Value
-from mlirpy.ir.affine_exprs import Dim
-from mlirpy.ir.affine_maps import AffineMap
-from mlirpy.ir.kinds import Notation, instance_of
+from mlirpy.runtime import Buffer
+from mlirpy.runtime.shapes import (
+    filled_shape,
+)
 
 T = TypeVar("T")
 
@@ -89,8 +94,14 @@ class SubView(Sliced, StridedView, Sized, name="memref.subview"):
             dropped = ones[:surplus]
         return sorted(set(range(len(sizes))) - set(dropped))
 
+    def evaluate(self, source: Buffer, *operands: int) -> Buffer:
+        window, kept = self.window(operands), self._kept_axes(self._full_layout())
+        strides, offset = window.within(source.shape, source.strides)
+        shape = [window.sizes[axis] for axis in kept]
+        return source.view(shape, [strides[axis] for axis in kept], source.offset + offset)
 
-class View(ViewLike, Sized, name="memref.view"):
+
+class View(ViewLike, Sized, MayBeUndefined, name="memref.view"):
     """Bytes, from an offset on, as another type: `memref.view %bytes[%at][%n] : A to B`."""
 
     source = Operand(holding(of_rank_one(RowMajor), i8))
@@ -107,6 +118,10 @@ class View(ViewLike, Sized, name="memref.view"):
     def verify(self) -> Iterator[Diagnostic]:
         yield from check_same(self, "memory_space", self.source.type, self.result.type)
         yield from check_dynamic_sizes(self, self.result.type, self.sizes)
+
+    def evaluate(self, source: Buffer, byte_shift: int, *sizes: int) -> Buffer:
+        type = self.result.type
+        return source.reinterpret(type.element, byte_shift, filled_shape(type, sizes))
 
 
 PERMUTATION = instance_of(AffineMap).written(
@@ -130,7 +145,11 @@ class Transpose(StridedView, name="memref.transpose"):
     def verify(self) -> Iterator[Diagnostic]:
         old, new, order = self.source.type, self.result.type, self.permutation
         axes = AffineMap.identity(old.rank).results
-        if order.symbol_count or order.dim_count != old.rank or Counter(order.results) != Counter(axes):
+        if (
+            order.symbol_count
+            or order.dim_count != old.rank
+            or Counter(order.results) != Counter(axes)
+        ):
             yield self.error(f"the map must be a permutation of the axes of `{old}`")
             return
         layout = layout_of(old)
@@ -139,3 +158,8 @@ class Transpose(StridedView, name="memref.transpose"):
             yield self.error(f"the result must have the sizes {spell_list(shape)}", "type-mismatch")
         elif layout_of(new) is not expected:
             yield self.wrong_layout(expected)
+
+    def evaluate(self, source: Buffer) -> Buffer:
+        return source.view(
+            self._permute(source.shape), self._permute(source.strides), source.offset
+        )

@@ -14,6 +14,7 @@ from mlirpy.ir.shaped_types import RankedType, ShapedType
 from mlirpy.ir.traits import integer_of
 from mlirpy.ir.types import IndexType, index
 from mlirpy.ir.values import Value
+from mlirpy.runtime import Buffer, Tensor, UndefinedBehavior
 
 
 class Sized(Operation):
@@ -55,6 +56,12 @@ class AnyDim(Operation):
             size = maker.mixed_shape[axis]
         return IntegerAttr(size, index) if isinstance(size, int) else size
 
+    def evaluate(self, source: Buffer | Tensor, axis: int) -> int:
+        if not 0 <= axis < len(source.shape):
+            message = f"the shape {list(source.shape)} has no axis {axis}"
+            raise UndefinedBehavior(message, "out-of-bounds")
+        return source.shape[axis]
+
 
 class AnyRank(Operation):
     source = Operand(ShapedType)
@@ -65,3 +72,6 @@ class AnyRank(Operation):
     def fold(self) -> Attribute | None:
         type = self.source.type
         return IntegerAttr(type.rank, index) if isinstance(type, RankedType) else None
+
+    def evaluate(self, source: Buffer | Tensor) -> int:
+        return source.rank

@@ -6,22 +6,27 @@ runs are the `reassociation`: `[[0, 1], [2]]` relates `6x4` to `2x3x4`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects.shapes.mixed import MIXED, check_mixed, merge, spell_list
 from mlirpy.dialects.shapes.queries import Sized
+from mlirpy.dialects.shapes.rules import MayBeUndefined, require_shape
 from mlirpy.dialects.shapes.strides import product
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.attributes import ArrayAttr
 from mlirpy.ir.fields import Attr, Operand, Operands, Result
 from mlirpy.ir.kinds import ATTRIBUTE_NOTATION, I64, Kind, Notation
-from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import RankedType
 from mlirpy.ir.types import IndexType
 from mlirpy.ir.values import Value
+from mlirpy.runtime import UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    checked_shape,
+)
 
 Groups = tuple[tuple[int, ...], ...]
 
@@ -50,7 +55,7 @@ GROUPS: Kind[Groups] = Kind(
 )
 
 
-class Regrouping(Operation):
+class Regrouping(MayBeUndefined):
     source = Operand(RankedType)
     reassociation = Attr(GROUPS)
     result = Result(RankedType)
@@ -83,6 +88,9 @@ class Regrouping(Operation):
     def fold(self) -> Value | None:
         return self.source if self.source.type is self.result.type else None
 
+    def collapsed_shape(self, expanded: Sequence[int]) -> tuple[int, ...]:
+        return tuple([math.prod(expanded[axis] for axis in group) for group in self.reassociation])
+
 
 class AnyCollapse(Regrouping):
     syntax = "$source $reassociation : type($source) into type($result)"
@@ -107,3 +115,12 @@ class AnyExpand(Regrouping, Sized):
         type, sizes = self.result.type, self.static_output_shape
         yield from self.check_groups(type, self.source.type)
         yield from check_mixed(self, "output size", type.rank, sizes, self.output_shape)
+
+    def expanded_shape(self, collapsed: tuple[int, ...], sizes: Sequence[int]) -> tuple[int, ...]:
+        """The result's shape at run time, given the source's and the values of `output_shape`."""
+        shape = checked_shape(merge(self.static_output_shape, sizes))
+        if self.collapsed_shape(shape) != collapsed:
+            message = f"the shape {list(collapsed)} does not split into {list(shape)}"
+            raise UndefinedBehavior(message, "bad-shape")
+        require_shape(shape, self.result.type)
+        return shape

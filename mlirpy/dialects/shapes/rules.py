@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
@@ -12,9 +12,21 @@ from mlirpy.ir.constraints import Constraint, IntegerOrIndex, TypeSpec, as_const
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import RankedType, ShapedType
 from mlirpy.ir.values import Value
+from mlirpy.runtime import UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    has_shape,
+)
 
 
-def narrowed(spec: TypeSpec, detail: str, test: Any) -> Constraint[Any]:
+class MayBeUndefined(Operation):
+    """Has no effect, but is undefined on some operands, so it must stay behind its guards."""
+
+    @property
+    def is_speculatable(self) -> bool:
+        return False
+
+
+def narrowed(spec: TypeSpec, detail: str, test: Callable[[Any], bool]) -> Constraint[Any]:
     """The types of `spec` that pass a test. `detail` says which: "of rank 1"."""
     wide = as_constraint(spec)
     return Constraint(f"{wide.description} {detail}", lambda t: wide.accepts(t) and test(t))
@@ -82,3 +94,9 @@ def check_new_rank(op: Operation, sizes: RankedType, result: ShapedType) -> Iter
     if isinstance(result, RankedType) and sizes.shape != (result.rank,):
         message = f"`{result}` needs a list of {plural(result.rank, 'size')}, not `{sizes}`"
         yield op.error(message, "type-mismatch")
+
+
+def require_shape(shape: Sequence[int], type: ShapedType) -> None:
+    """At run time: a value of this shape is about to be given this type."""
+    if not has_shape(shape, type):
+        raise UndefinedBehavior(f"the shape {list(shape)} is not that of `{type}`", "bad-shape")

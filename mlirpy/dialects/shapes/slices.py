@@ -5,16 +5,21 @@ A slice's type may leave out axes of size 1. It is then *rank-reduced*.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import mul
+from typing import NamedTuple
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.shapes.mixed import MIXED, check_mixed, merge, spell_list
-from mlirpy.dialects.shapes.rules import check_same, first_of
+from mlirpy.dialects.shapes.rules import MayBeUndefined, check_same, first_of
 from mlirpy.ir.fields import Attr, Operands
-from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import RankedType, Shape
 from mlirpy.ir.types import IndexType
 from mlirpy.ir.values import Value
+from mlirpy.runtime import UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    checked_shape,
+)
 
 OFFSETS, SIZES, STRIDES = (
     f"custom<mixed_list>(${name}, $static_{name})" for name in ("offsets", "sizes", "strides")
@@ -23,7 +28,25 @@ SLICE = f"{OFFSETS} {SIZES} {STRIDES}"
 """The three lists, for use in a format."""
 
 
-class Sliced(Operation):
+class Window(NamedTuple):
+    """The three lists at run time."""
+
+    offsets: tuple[int, ...]
+    sizes: tuple[int, ...]
+    strides: tuple[int, ...]
+
+    def within(self, shape: Sequence[int], strides: Sequence[int]) -> tuple[list[int], int]:
+        """The strides and offset of this slice of an array with the given shape and strides."""
+        axes = zip(shape, self.offsets, checked_shape(self.sizes), self.strides, strict=True)
+        for axis, (limit, first, size, step) in enumerate(axes):
+            last = first + (size - 1) * step
+            if size and not (0 <= first < limit and 0 <= last < limit):
+                message = f"the slice from {first} to {last} on axis {axis} is out of bounds"
+                raise UndefinedBehavior(f"{message} for the shape {list(shape)}", "out-of-bounds")
+        return list(map(mul, self.strides, strides)), sum(map(mul, self.offsets, strides))
+
+
+class Sliced(MayBeUndefined):
     """Has mixed lists of offsets, sizes and strides. List it first among an op's bases, so that
     these operands come last."""
 
@@ -37,6 +60,12 @@ class Sliced(Operation):
     @property
     def mixed_sizes(self) -> tuple[int | Value, ...]:
         return merge(self.static_sizes, self.sizes)
+
+    def window(self, operands: Sequence[int]) -> Window:
+        """`operands` are the values of `offsets`, `sizes` and `strides`."""
+        rest = iter(operands)
+        lists = (self.static_offsets, self.static_sizes, self.static_strides)
+        return Window(*[merge(numbers, rest) for numbers in lists])
 
     def check_lists(self, rank: int, offset_count: int) -> Iterator[Diagnostic]:
         yield from check_mixed(self, "offset", offset_count, self.static_offsets, self.offsets)

@@ -7,4 +7,26 @@ from mlirpy.dialects.tensor.gathering import Gather, Scatter
 from mlirpy.dialects.tensor.reshapes import CollapseShape, Concat, ExpandShape, Reshape
 from mlirpy.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice
 
-__all__ = ['Bitcast', 'Cast', 'CollapseShape', 'Concat', 'Dim', 'Empty', 'ExpandShape', 'Extract', 'ExtractSlice', 'FromElements', 'Gather', 'Generate', 'Insert', 'InsertSlice', 'Pad', 'ParallelInsertSlice', 'Rank', 'Reshape', 'Scatter', 'Splat', 'Yield']
+__all__ = [
+    "Bitcast",
+    "Cast",
+    "CollapseShape",
+    "Concat",
+    "Dim",
+    "Empty",
+    "ExpandShape",
+    "Extract",
+    "ExtractSlice",
+    "FromElements",
+    "Gather",
+    "Generate",
+    "Insert",
+    "InsertSlice",
+    "Pad",
+    "ParallelInsertSlice",
+    "Rank",
+    "Reshape",
+    "Scatter",
+    "Splat",
+    "Yield",
+]

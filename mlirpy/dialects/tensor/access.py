@@ -3,18 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.shapes.queries import AnyDim, AnyRank, with_axes
-from mlirpy.dialects.shapes.rules import check_indices
+from mlirpy.dialects.shapes.rules import MayBeUndefined, check_indices
+from mlirpy.dialects.tensor.creation import FromElements, Splat
+from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.constraints import element_of, same_as
+from mlirpy.ir.elements import DenseElementsAttr
 from mlirpy.ir.fields import Operand, Operands, Result
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyTensorType, TensorType
+from mlirpy.ir.traits import constant_of, integer_of
 from mlirpy.ir.types import IndexType
+from mlirpy.ir.values import Value
+from mlirpy.runtime import (
+    POISON,
+    Tensor,
+    UndefinedBehavior,
+    attribute_of,
+)
+from mlirpy.runtime.faults import Poison
 
 
-class Extract(Operation, name="tensor.extract"):
+class Extract(MayBeUndefined, name="tensor.extract"):
     """One element: `%x = tensor.extract %t[%i, %j] : tensor<4x4xf32>`."""
 
     tensor = Operand(TensorType)
@@ -26,6 +40,25 @@ class Extract(Operation, name="tensor.extract"):
     def verify(self) -> Iterator[Diagnostic]:
         return check_indices(self, self.tensor, self.indices)
 
+    def evaluate(self, tensor: Tensor, *indices: int) -> Any:
+        return tensor[indices]
+
+    def fold(self) -> Value | Attribute | None:
+        maker, type = self.tensor.owner, self.tensor.type
+        if isinstance(maker, Splat):
+            return maker.value
+        if isinstance(maker, Insert) and maker.indices == self.indices:
+            return maker.scalar
+        constant = constant_of(self.tensor)
+        if isinstance(constant, DenseElementsAttr) and constant.is_splat:
+            return attribute_of(constant.stored_values()[0], type.element)
+        indices = [number for number in map(integer_of, self.indices) if number is not None]
+        if isinstance(maker, FromElements) and len(indices) == type.rank:
+            with suppress(UndefinedBehavior):
+                element: Value = Tensor(type.static_shape, maker.elements)[indices]
+                return element
+        return None
+
 
 class ScalarIntoDest(Operation):
     """Fixes the order of two operands, of which the first takes its type from the second."""
@@ -34,17 +67,25 @@ class ScalarIntoDest(Operation):
     dest = Operand(TensorType)
 
 
-class Insert(ScalarIntoDest, name="tensor.insert"):
+class Insert(ScalarIntoDest, MayBeUndefined, name="tensor.insert"):
     """A copy with one element replaced: `tensor.insert %x into %t[%i] : tensor<4xf32>`."""
 
     indices = Operands(IndexType)
     result = Result(same_as(ScalarIntoDest.dest))
     scalar = Operand(element_of(ScalarIntoDest.dest))
     effects = ()
+    sees_poison = True
     syntax = "$scalar into $dest[$indices] : type($dest)"
 
     def verify(self) -> Iterator[Diagnostic]:
         return check_indices(self, self.dest, self.indices)
+
+    def evaluate(self, scalar: Any, dest: Tensor | Poison, *indices: int) -> Tensor | Poison:
+        if dest is POISON:
+            if not self.dest.type.is_static:
+                return POISON
+            dest = Tensor(self.dest.type.static_shape, [POISON])
+        return dest.replace({indices: scalar})
 
 
 class Dim(AnyDim, name="tensor.dim"):

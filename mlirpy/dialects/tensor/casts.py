@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.dialects.shapes.rules import check_same, check_shapes_agree, holding
+from mlirpy.dialects.shapes.rules import (
+    MayBeUndefined,
+    check_same,
+    check_shapes_agree,
+    holding,
+    require_shape,
+)
 from mlirpy.ir.constraints import any_of
-from mlirpy.ir.types import FloatType, IntegerType
+from mlirpy.ir.elements import pack, unpack
 from mlirpy.ir.fields import Operand, Result
-from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyTensorType
+from mlirpy.ir.types import FloatType, IntegerType
 from mlirpy.ir.values import Value
+from mlirpy.runtime import POISON, Tensor
 
 
-class AnyCast(Operation):
+class AnyCast(MayBeUndefined):
     source = Operand(AnyTensorType)
     result = Result(AnyTensorType)
     effects = ()
@@ -33,6 +40,10 @@ class Cast(AnyCast, name="tensor.cast", classic="tensor_cast"):
     def verify(self) -> Iterator[Diagnostic]:
         return check_same(self, "element", self.source.type, self.result.type)
 
+    def evaluate(self, source: Tensor) -> Tensor:
+        require_shape(source.shape, self.result.type)
+        return source
+
 
 TensorOfNumbers = holding(AnyTensorType, any_of(IntegerType, FloatType))
 
@@ -47,3 +58,9 @@ class Bitcast(AnyCast, name="tensor.bitcast"):
         old, new = self.source.type.element, self.result.type.element
         if old.width != new.width:
             yield self.error(f"`{old}` and `{new}` must have the same width", "type-mismatch")
+
+    def evaluate(self, source: Tensor) -> Tensor:
+        require_shape(source.shape, self.result.type)
+        old, new = self.source.type.element, self.result.type.element
+        elements = (x if x is POISON else unpack(new, pack(old, [x]))[0] for x in source.stored)
+        return Tensor(source.shape, elements)

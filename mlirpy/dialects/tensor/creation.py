@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import sub
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects.shapes.mixed import MIXED, check_mixed, merge, spell_list
 from mlirpy.dialects.shapes.queries import Sized
-from mlirpy.dialects.shapes.rules import check_dynamic_sizes, first_of, of_static_shape
+from mlirpy.dialects.shapes.rules import (
+    check_dynamic_sizes,
+    first_of,
+    of_static_shape,
+    require_shape,
+)
 from mlirpy.dialects.shapes.strides import plus
 from mlirpy.ir.constraints import element_of
 from mlirpy.ir.fields import Attr, Body, Operand, Operands, Result
@@ -19,6 +26,12 @@ from mlirpy.ir.shaped_types import TensorType
 from mlirpy.ir.traits import RecursiveEffects, ReturnLike
 from mlirpy.ir.types import IndexType, index
 from mlirpy.ir.values import Value
+from mlirpy.runtime import POISON, RegionRuns, Tensor
+from mlirpy.runtime.shapes import (
+    all_indices,
+    checked_shape,
+    filled_shape,
+)
 
 
 class FromSizes(Sized):
@@ -33,11 +46,19 @@ class FromSizes(Sized):
     def verify(self) -> Iterator[Diagnostic]:
         return check_dynamic_sizes(self, self.result.type, self.sizes)
 
+    @property
+    def is_speculatable(self) -> bool:
+        """A size may be negative."""
+        return not self.sizes and not self.regions
+
 
 class Empty(FromSizes, name="tensor.empty"):
     """A shape whose elements are not yet given: `tensor.empty(%n) : tensor<?x4xf32>`."""
 
     syntax = "($sizes) : type($result)"
+
+    def evaluate(self, *sizes: int) -> Tensor:
+        return Tensor(filled_shape(self.result.type, sizes), [POISON])
 
 
 class FromValue(Operation):
@@ -47,7 +68,11 @@ class FromValue(Operation):
 class Splat(FromSizes, FromValue, name="tensor.splat"):
     """One value everywhere: `tensor.splat %x[%n] : tensor<?x4xf32>`."""
 
+    sees_poison = True
     syntax = "$value([$sizes])? : type($result)"
+
+    def evaluate(self, value: Any, *sizes: int) -> Tensor:
+        return Tensor(filled_shape(self.result.type, sizes), [value])
 
 
 class FromElements(Operation, name="tensor.from_elements"):
@@ -56,6 +81,7 @@ class FromElements(Operation, name="tensor.from_elements"):
     result = Result(of_static_shape(TensorType))
     elements = Operands(element_of(result))
     effects = ()
+    sees_poison = True
     syntax = "$elements : type($result)"
 
     def verify(self) -> Iterator[Diagnostic]:
@@ -63,6 +89,9 @@ class FromElements(Operation, name="tensor.from_elements"):
         if count != type.element_count:
             message = f"`{type}` has {plural(type.element_count, 'element')}, not {count}"
             yield self.error(message, "operand-count")
+
+    def evaluate(self, *elements: Any) -> Tensor:
+        return Tensor(self.result.type.static_shape, elements)
 
 
 class Generating(RecursiveEffects):
@@ -84,6 +113,13 @@ class Generate(Generating, FromSizes, name="tensor.generate"):
     """Compute each element: `tensor.generate %n { ^bb0(%i: index): ... } : tensor<?xf32>`."""
 
     syntax = "$sizes $body : type($result)"
+
+    def evaluate(self, *sizes: int) -> RegionRuns[Tensor]:
+        shape = filled_shape(self.result.type, sizes)
+        elements: list[Any] = []
+        for indices in all_indices(shape):
+            elements += yield self.body, indices
+        return Tensor(shape, elements)
 
 
 class Pad(Generating, name="tensor.pad"):
@@ -115,6 +151,20 @@ class Pad(Generating, name="tensor.pad"):
         if new.rank != old.rank or any(size not in (None, found) for size, found in pairs):
             message = f"the padded sizes are {spell_list(sizes)}, which `{new}` does not have"
             yield self.error(message, "type-mismatch")
+
+    def evaluate(self, source: Tensor, *widths: int) -> RegionRuns[Tensor]:
+        rest = iter(widths)
+        low, high = merge(self.static_low, rest), merge(self.static_high, rest)
+        shape = checked_shape(list(map(sum, zip(low, source.shape, high, strict=True))))
+        require_shape(shape, self.result.type)
+        elements: list[Any] = []
+        for indices in all_indices(shape):
+            inner = list(map(sub, indices, low))
+            if all(0 <= i < size for i, size in zip(inner, source.shape, strict=True)):
+                elements.append(source[inner])
+            else:
+                elements += yield self.body, indices
+        return Tensor(shape, elements)
 
 
 class Yield(ReturnLike, name="tensor.yield"):

@@ -7,21 +7,27 @@ in the shape of the other axes of `indices`, and may leave out all of the 1s.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.shapes.mixed import spell_list
-from mlirpy.dialects.shapes.rules import holding
+from mlirpy.dialects.shapes.rules import MayBeUndefined, holding, require_shape
 from mlirpy.dialects.tensor.slices import FromSource, IntoDest
 from mlirpy.ir.constraints import IntegerOrIndex
 from mlirpy.ir.fields import Attr, Operand, Result
 from mlirpy.ir.kinds import I64_ARRAY, flag
-from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import TensorType
+from mlirpy.runtime import Tensor, UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    all_positions,
+    checked_count,
+    position_of,
+)
 
 
-class AtCoordinates(Operation):
+class AtCoordinates(MayBeUndefined):
     indices = Operand(holding(TensorType, IntegerOrIndex))
     axes = Attr(I64_ARRAY)
     unique = Attr(flag("unique"), default=False)
@@ -44,6 +50,23 @@ class AtCoordinates(Operation):
                 message = f"the slices make a `{full}` or a `{reduced}`, not a `{gathered}`"
                 yield self.error(message, "type-mismatch")
 
+    def locate(
+        self, whole: Tensor, indices: Tensor, gathered: TensorType
+    ) -> tuple[tuple[int, ...], list[int]]:
+        """The gathered shape, and where each gathered element stands among those of `whole`."""
+        axes, numbers = self.axes, indices.elements()
+        sizes = [1 if axis in axes else size for axis, size in enumerate(whole.shape)]
+        is_reduced = gathered.rank < indices.rank - 1 + whole.rank
+        kept = [size for axis, size in enumerate(sizes) if not (is_reduced and axis in axes)]
+        shape = (*indices.shape[:-1], *kept)
+        checked_count(math.prod(shape))
+        limits, strides = ([each[axis] for axis in axes] for each in (whole.shape, whole.strides))
+        positions = []
+        for at in range(0, len(numbers), len(axes)):
+            start = position_of(numbers[at : at + len(axes)], limits, strides)
+            positions += all_positions(sizes, whole.strides, start)
+        return shape, positions
+
 
 class Gather(AtCoordinates, FromSource, name="tensor.gather"):
     """Stack slices: `tensor.gather %t[%at] gather_dims([0]) : (A, I) -> B`."""
@@ -56,6 +79,10 @@ class Gather(AtCoordinates, FromSource, name="tensor.gather"):
 
     def verify(self) -> Iterator[Diagnostic]:
         return self.check_gathered(self.source.type, self.result.type)
+
+    def evaluate(self, source: Tensor, indices: Tensor) -> Tensor:
+        shape, positions = self.locate(source, indices, self.result.type)
+        return Tensor(shape, map(source.elements().__getitem__, positions))
 
 
 class Scatter(AtCoordinates, IntoDest, name="tensor.scatter"):
@@ -71,3 +98,16 @@ class Scatter(AtCoordinates, IntoDest, name="tensor.scatter"):
         yield from self.check_gathered(self.dest.type, self.source.type)
         if not self.unique:
             yield self.error("it must promise that its coordinates are `unique`")
+
+    def evaluate(self, source: Tensor, dest: Tensor, indices: Tensor) -> Tensor:
+        shape, positions = self.locate(dest, indices, self.source.type)
+        if source.shape != shape:
+            message = f"the slices have the shape {list(source.shape)}, not {list(shape)}"
+            raise UndefinedBehavior(message, "bad-shape")
+        if len(set(positions)) < len(positions):
+            raise UndefinedBehavior(f"the coordinates are not unique: {indices}")
+        require_shape(dest.shape, self.result.type)
+        elements = list(dest.elements())
+        for position, element in zip(positions, source.elements(), strict=True):
+            elements[position] = element
+        return Tensor(dest.shape, elements)

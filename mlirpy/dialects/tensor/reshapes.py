@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import reduce
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.shapes.mixed import spell_list
 from mlirpy.dialects.shapes.regrouping import AnyCollapse, AnyExpand
-from mlirpy.dialects.shapes.rules import check_new_rank, check_same, first_of, list_of_sizes
+from mlirpy.dialects.shapes.rules import (
+    MayBeUndefined,
+    check_new_rank,
+    check_same,
+    first_of,
+    list_of_sizes,
+    require_shape,
+)
 from mlirpy.dialects.shapes.strides import may_equal, plus
 from mlirpy.ir.fields import Attr, Operand, Operands, Result
 from mlirpy.ir.kinds import I64
-from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyTensorType, TensorType
+from mlirpy.runtime import Tensor, UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    checked_count,
+)
 
 
 class ExpandShape(AnyExpand, name="tensor.expand_shape"):
@@ -25,6 +36,9 @@ class ExpandShape(AnyExpand, name="tensor.expand_shape"):
     def verify(self) -> Iterator[Diagnostic]:
         return check_same(self, "element", self.source.type, self.result.type)
 
+    def evaluate(self, source: Tensor, *sizes: int) -> Tensor:
+        return source.reshape(self.expanded_shape(source.shape, sizes))
+
 
 class CollapseShape(AnyCollapse, name="tensor.collapse_shape"):
     """Merge axes: `tensor.collapse_shape %t [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>`."""
@@ -35,8 +49,11 @@ class CollapseShape(AnyCollapse, name="tensor.collapse_shape"):
     def verify(self) -> Iterator[Diagnostic]:
         return check_same(self, "element", self.source.type, self.result.type)
 
+    def evaluate(self, source: Tensor) -> Tensor:
+        return source.reshape(self.collapsed_shape(source.shape))
 
-class Reshape(Operation, name="tensor.reshape"):
+
+class Reshape(MayBeUndefined, name="tensor.reshape"):
     """Take the shape that another tensor lists: `tensor.reshape %t(%shape) : (A, S) -> B`."""
 
     source = Operand(AnyTensorType)
@@ -53,8 +70,13 @@ class Reshape(Operation, name="tensor.reshape"):
             message = f"`{old}` and `{new}` must have the same number of elements"
             yield self.error(message, "type-mismatch")
 
+    def evaluate(self, source: Tensor, sizes: Tensor) -> Tensor:
+        result = source.reshape(sizes.elements())
+        require_shape(result.shape, self.result.type)
+        return result
 
-class Concat(Operation, name="tensor.concat"):
+
+class Concat(MayBeUndefined, name="tensor.concat"):
     """Join along one axis: `tensor.concat dim(0) %a, %b : (A, B) -> C`."""
 
     axis = Attr(I64, key="dim")
@@ -86,3 +108,18 @@ class Concat(Operation, name="tensor.concat"):
             elif axis != self.axis and len({size, *sizes} - {None}) > 1:
                 message = f"the sizes {spell_list(sizes)} and the result's must be equal"
                 yield self.error(f"on axis {axis}, {message}", "type-mismatch")
+
+    def evaluate(self, *inputs: Tensor) -> Tensor:
+        axis = self.axis
+        outer, inner = inputs[0].shape[:axis], inputs[0].shape[axis + 1 :]
+        if any((t.shape[:axis], t.shape[axis + 1 :]) != (outer, inner) for t in inputs):
+            shown = " and ".join(str(list(t.shape)) for t in inputs)
+            raise UndefinedBehavior(f"cannot join the shapes {shown} on axis {axis}", "bad-shape")
+        shape = (*outer, sum(t.shape[axis] for t in inputs), *inner)
+        require_shape(shape, self.result.type)
+        # For each index of the outer axes, each input gives one run of its elements.
+        runs = [(t.elements(), math.prod(t.shape[axis:])) for t in inputs]
+        rows = range(math.prod(outer) if checked_count(math.prod(shape)) else 0)
+        return Tensor(
+            shape, (x for row in rows for xs, n in runs for x in xs[row * n : row * n + n])
+        )

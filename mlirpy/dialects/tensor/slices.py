@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.dialects.shapes.slices import SLICE, Sliced
+from mlirpy.dialects.shapes.queries import Sized
+from mlirpy.dialects.shapes.slices import SLICE, Sliced, Window, kept_axes
 from mlirpy.ir.constraints import same_as
 from mlirpy.ir.fields import Operand, Result
 from mlirpy.ir.operation import Operation
-from mlirpy.ir.shaped_types import TensorType
+from mlirpy.ir.shaped_types import Shape, TensorType
+from mlirpy.ir.values import Value
+from mlirpy.runtime import Tensor, UndefinedBehavior
+from mlirpy.runtime.shapes import (
+    all_positions,
+)
+
+T = TypeVar("T")
 
 
 class FromSource(Operation):
@@ -20,7 +29,17 @@ class IntoDest(FromSource):
     dest = Operand(TensorType)
 
 
-class ExtractSlice(Sliced, FromSource, name="tensor.extract_slice"):
+def _positions(window: Window, tensor: Tensor) -> list[int]:
+    """Where the elements of a slice stand among the tensor's, in row-major order."""
+    return all_positions(window.sizes, *window.within(tensor.shape, tensor.strides))
+
+
+def _reduced(sizes: Sequence[T], static_sizes: Shape, part: TensorType) -> tuple[T, ...]:
+    """The sizes of the axes that the slice's type keeps."""
+    return tuple([sizes[axis] for axis in kept_axes(static_sizes, part.shape) or ()])
+
+
+class ExtractSlice(Sliced, FromSource, Sized, name="tensor.extract_slice"):
     """A slice, by offsets, sizes and strides: `tensor.extract_slice %t[%i] [4] [2] : A to B`."""
 
     result = Result(TensorType)
@@ -30,12 +49,33 @@ class ExtractSlice(Sliced, FromSource, name="tensor.extract_slice"):
     def verify(self) -> Iterator[Diagnostic]:
         return self.check_slice(self.source.type, self.result.type)
 
+    @property
+    def mixed_shape(self) -> tuple[int | Value, ...]:
+        return _reduced(self.mixed_sizes, self.static_sizes, self.result.type)
+
+    def evaluate(self, source: Tensor, *operands: int) -> Tensor:
+        window = self.window(operands)
+        positions = _positions(window, source)
+        elements = source.stored if source.is_splat else [source.stored[at] for at in positions]
+        return Tensor(_reduced(window.sizes, self.static_sizes, self.result.type), elements)
+
 
 class AnyInsertSlice(Sliced, IntoDest):
     syntax = f"$source into ${{dest}}{SLICE} : type($source) into type($dest)"
 
     def verify(self) -> Iterator[Diagnostic]:
         return self.check_slice(self.dest.type, self.source.type)
+
+    def evaluate(self, source: Tensor, dest: Tensor, *operands: int) -> Tensor:
+        """The new value of `dest`."""
+        window = self.window(operands)
+        if source.shape != _reduced(window.sizes, self.static_sizes, self.source.type):
+            message = f"the shape {list(source.shape)} does not fill the sizes {list(window.sizes)}"
+            raise UndefinedBehavior(message, "bad-shape")
+        elements = list(dest.elements())
+        for position, element in zip(_positions(window, dest), source.elements(), strict=True):
+            elements[position] = element
+        return Tensor(dest.shape, elements)
 
 
 class InsertSlice(AnyInsertSlice, name="tensor.insert_slice"):
