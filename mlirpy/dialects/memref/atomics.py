@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.dialects.arith.reductions import ATOMIC_KIND
+from mlirpy.dialects.arith.reductions import ATOMIC_RMW_KIND, combine, is_float_kind
 from mlirpy.dialects.memref.access import Indexed, ValueFirst
 from mlirpy.dialects.shapes.rules import holding
 from mlirpy.ir.constraints import SignlessInteger, any_of, element_of
@@ -20,27 +20,33 @@ from mlirpy.runtime import Buffer, RegionRuns
 
 
 class Atomic(Indexed):
+    """The result is the element as it was before."""
+
     memref = Operand(holding(MemRefType, any_of(SignlessInteger, FloatType)))
     result = Result(element_of(memref))
     effects = (Reads(memref), Writes(memref))
 
 
 class AtomicRMW(Atomic, ValueFirst, name="memref.atomic_rmw"):
-    """Combine with a value: `memref.atomic_rmw addf %x, %m[%i] : (f32, memref<4xf32>) -> f32`.
+    """Combine with a value: `memref.atomic_rmw addf %x, %m[%i] : (f32, memref<4xf32>) -> f32`."""
 
-    The result is the old element.
-    """
-
-    kind = Attr(ATOMIC_KIND)
+    kind = Attr(ATOMIC_RMW_KIND)
     value = Operand(element_of(Atomic.memref))
     syntax = "$kind $value, $memref[$indices] : (type($value), type($memref)) -> type($result)"
 
+    def verify(self) -> Iterator[Diagnostic]:
+        type = self.value.type
+        if self.kind != "assign" and is_float_kind(self.kind) != isinstance(type, FloatType):
+            yield self.error(f"`{self.kind}` does not work on `{type}`", "type-mismatch")
+
+    def evaluate(self, value: Any, memref: Buffer, *indices: int) -> Any:
+        old = memref[indices]
+        memref[indices] = combine(self.kind, self.value.type, old, value)
+        return old
+
 
 class GenericAtomicRMW(Atomic, name="memref.generic_atomic_rmw"):
-    """Compute the new element from the old: `memref.generic_atomic_rmw %m[%i] : A { ... }`.
-
-    The result is the new element.
-    """
+    """Compute the new element from the old: `memref.generic_atomic_rmw %m[%i] : A { ... }`."""
 
     body = Body()
     syntax = "$memref[$indices] : type($memref) $body attr-dict"
@@ -55,9 +61,9 @@ class GenericAtomicRMW(Atomic, name="memref.generic_atomic_rmw"):
             yield impure.error(f"an op in `{self.op_name}` can have no effect")
 
     def evaluate(self, memref: Buffer, *indices: int) -> RegionRuns[Any]:
-        (new,) = yield self.body, (memref[indices],)
-        memref[indices] = new
-        return new
+        old = memref[indices]
+        (memref[indices],) = yield self.body, (old,)
+        return old
 
 
 class AtomicYield(ReturnLike, name="memref.atomic_yield"):
