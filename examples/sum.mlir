@@ -6,7 +6,7 @@ func.func @sum(%data: memref<?xf32>, %n: index) -> f32 {
   %total = affine.for %i = 0 to %n iter_args(%so_far = %zero) -> (f32) {
     %x = affine.load %data[%i] : memref<?xf32>
     %next = arith.addf %so_far, %x : f32
-    affine.yield %next : f32  // The next trip's %so_far.
+    affine.yield %next : f32 // The next trip's %so_far.
   }
   return %total : f32
 }

@@ -1,0 +1,48 @@
+# Each target sets up what it needs in .venv. It takes only Python 3.10 or later, and make.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint docs clean
+
+demo: $(VENV)/has-core
+	$(BIN)/mlirpy verify examples/sum.mlir examples/classic.mlir
+	@echo
+	$(BIN)/mlirpy values examples/classic.mlir
+	@echo
+	@echo "This file is wrong on purpose:"
+	$(BIN)/mlirpy verify examples/wrong/dominance.mlir || test $$? -eq 1
+
+test: $(VENV)/has-test
+	$(BIN)/python -m pytest --numprocesses auto
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+docs: $(VENV)/has-core
+	$(BIN)/python docs/generate_dialects.py
+
+clean:
+	rm -rf .venv dist .*_cache .hypothesis
+
+$(VENV)/has-core: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("mlirpy needs Python 3.10 or later; name one, as in `make demo PYTHON=python3.12`")'
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	@touch $@
+
+# The extras are compiled, and not every platform has them. The tests that need one then skip.
+$(VENV)/has-test: $(VENV)/has-core
+	$(INSTALL) --editable '.[test]'
+	@for extra in numpy islpy pygraphviz rich; do \
+		$(INSTALL) --only-binary :all: --editable ".[$$extra]" || echo "going on without $$extra"; \
+	done
+	@touch $@
+
+$(VENV)/has-lint: $(VENV)/has-test
+	$(INSTALL) --editable '.[lint]'
+	@touch $@

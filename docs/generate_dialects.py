@@ -1,0 +1,55 @@
+"""Write `dialects.md` from the op classes. `make docs` runs this."""
+
+import inspect
+from itertools import groupby
+from pathlib import Path
+
+from mlirpy.ir import registry
+from mlirpy.ir.fields import AttrField, ValueField
+
+PAGE = Path(__file__).with_name("dialects.md")
+HEAD = """# Dialects
+
+Made from the op classes by `make docs`: to change this page, edit them.
+
+An op of any other dialect is read in generic form, `"demo.op"(%x) : (i32) -> i32`, with its types
+and attributes kept as they are. Below, each op's class is in `mlirpy.dialects`, and its fields are
+its Python attributes. In a syntax, `$name` stands for a field, and `(...)?` may be left out.
+"""
+
+
+def describe_field(field):
+    sort = type(field).__name__
+    if isinstance(field, ValueField):
+        return f"{sort}: {field.constraint.description}"
+    if isinstance(field, AttrField):
+        return f"{sort}: {field.kind.description}"
+    return sort
+
+
+def describe_op(cls):
+    yield f"### `{cls.op_name}`\n"
+    if summary := inspect.cleandoc(cls.__doc__ or ""):
+        yield summary + "\n"
+    classic = f"; `{cls.classic_name}` in the classic language" if cls.classic_name else ""
+    yield f"- Class `{registry.dialect_of(cls.op_name)}.{cls.__name__}`{classic}"
+    if cls.syntax is not None:
+        yield f"- Syntax: `` {' '.join([cls.op_name, *cls.syntax.split()])} ``"
+    for name, field in cls.schema.fields.items():
+        yield f"- `{name}` ({describe_field(field)})"
+    yield ""
+
+
+def page():
+    stock = filter(registry.is_stock, registry.op_classes())
+    by_dialect = groupby(stock, key=lambda cls: registry.dialect_of(cls.op_name))
+    dialects = {name: list(classes) for name, classes in by_dialect}
+    lines = [HEAD, ", ".join(f"[{name}](#{name})" for name in dialects) + "\n"]
+    for name, classes in dialects.items():
+        lines.append(f"## {name}\n")
+        lines += [line for cls in classes for line in describe_op(cls)]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
