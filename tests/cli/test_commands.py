@@ -87,7 +87,12 @@ def test_verify_goes_on_and_keeps_order_in_parallel(call):
 def test_json(call):
     status, out, err = call("verify a.mlir --format json none.mlir b.mlir", a=BAD, b=GOOD)
     bad, missing, good = json.loads(out)["files"]
-    assert (status, err, good["ok"], missing["diagnostics"][0]["code"]) == (2, "", True, "unreadable")
+    assert (status, err, good["ok"], missing["diagnostics"][0]["code"]) == (
+        2,
+        "",
+        True,
+        "unreadable",
+    )
     [error] = bad["diagnostics"]
     assert (error["code"], error["line"], error["column"]) == ("undefined-value", 2, 10)
 

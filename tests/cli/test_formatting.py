@@ -104,7 +104,9 @@ def test_comments_survive_in_the_corpus(name):
 def test_an_error_in_built_ir_is_marked_in_its_print():
     module = mlirpy.parse("func.func @f(%x: f32) {\n  return\n}")
     x = module["f"].value("x")
-    module["f"].body.entry.first_op.insert_before(arith.AddI.create((x,), [i32]))
+    x.owner.insert(arith.AddI.create((x,), [i32]), before=x.owner.first_op)
     with pytest.raises(mlirpy.IRError) as raised:
         mlirpy.verify(module)
-    assert '2 |   %0 = "arith.addi"(%x) : (f32) -> i32\n  |        ^^^^^^^^^^^^' in str(raised.value)
+    assert '2 |   %0 = "arith.addi"(%x) : (f32) -> i32\n  |        ^^^^^^^^^^^^' in str(
+        raised.value
+    )
