@@ -152,11 +152,11 @@ class Add(Binary):
 
     def parts(self) -> Parts:
         match self.rhs:
-            case Constant(value) if value < 0 and _fits(-value):
+            case Constant(value) if value < 0 and fits_in_64_bits(-value):
                 return self.lhs, f" - {-value}"
             case Mul(term, Constant(-1)):
                 return self.lhs, " - ", *(_tight(term) if isinstance(term, Add) else (term,))
-            case Mul(term, Constant(factor)) if factor < 0 and _fits(-factor):
+            case Mul(term, Constant(factor)) if factor < 0 and fits_in_64_bits(-factor):
                 return self.lhs, " - ", *_tight(term), f" * {-factor}"
             case Add():
                 return self.lhs, " + ", *_tight(self.rhs)
@@ -169,7 +169,7 @@ class Mul(Binary):
 
     def _divisor(self) -> int:
         product = self.lhs.known_divisor * self.rhs.known_divisor
-        return product if _fits(product) else 1
+        return product if fits_in_64_bits(product) else 1
 
     def parts(self) -> Parts:
         return ("-", *_tight(self.lhs)) if self.rhs is Constant(-1) else super().parts()
@@ -210,12 +210,12 @@ def _tight(expr: AffineExpr) -> Parts:
     return ("(", expr, ")") if isinstance(expr, Binary) else (expr,)
 
 
-def _fits(number: int) -> bool:
+def fits_in_64_bits(number: int) -> bool:
     return -(1 << 63) <= number < 1 << 63
 
 
 def _folded(number: int) -> AffineExpr | None:
-    return Constant(number) if _fits(number) else None
+    return Constant(number) if fits_in_64_bits(number) else None
 
 
 def _ordered(lhs: AffineExpr, rhs: AffineExpr) -> tuple[AffineExpr, AffineExpr]:
@@ -242,7 +242,7 @@ def _simplify_add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
         total = offset and _folded(offset.value + rhs.value)
         return total and cast(Add, lhs).lhs + total
     (left, left_factor), (right, right_factor) = _scaled(lhs), _scaled(rhs)
-    if left is right and _fits(left_factor + right_factor):
+    if left is right and fits_in_64_bits(left_factor + right_factor):
         return left * (left_factor + right_factor)
     if offset:
         return cast(Add, lhs).lhs + rhs + offset

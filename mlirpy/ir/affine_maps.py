@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
 from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.terms import Parts, joined
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+T = TypeVar("T")
 
 
 class AffineAttr(Attribute):
@@ -25,8 +31,32 @@ class AffineAttr(Attribute):
         symbols = ", ".join(f"s{position}" for position in range(self.symbol_count))
         return f"({dims})[{symbols}]" if symbols else f"({dims})"
 
-    def _split(self, operands: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
+    def split(self, operands: Sequence[T]) -> tuple[Sequence[T], Sequence[T]]:
+        """The dims, and the symbols."""
         return operands[: self.dim_count], operands[self.dim_count :]
+
+    @property
+    def exprs(self) -> tuple[AffineExpr, ...]:
+        """A map's results, or the left sides of a set's constraints."""
+        raise NotImplementedError
+
+    def _rebuilt(self, dim_count: int, symbol_count: int, exprs: Iterable[AffineExpr]) -> Self:
+        raise NotImplementedError
+
+    def with_exprs(self, exprs: Iterable[AffineExpr]) -> Self:
+        return self._rebuilt(self.dim_count, self.symbol_count, exprs)
+
+    def substitute(self, inputs: Sequence[AffineExpr], dim_count: int, symbol_count: int) -> Self:
+        """Put an expression, over so many new dims and symbols, for each operand."""
+        dims, symbols = self.split(inputs)
+        exprs = (expr.substitute(dims, symbols) for expr in self.exprs)
+        return self._rebuilt(dim_count, symbol_count, exprs)
+
+    def used_inputs(self) -> list[int]:
+        """The positions of the operands that matter: dims first, each kind as the text meets it."""
+        parts = dict.fromkeys(part for expr in self.exprs for part in expr.subexpressions())
+        dims = [part.position for part in parts if isinstance(part, Dim)]
+        return dims + [self.dim_count + part.position for part in parts if isinstance(part, Symbol)]
 
 
 class AffineMap(AffineAttr):
@@ -52,11 +82,18 @@ class AffineMap(AffineAttr):
                 return value
         return None
 
+    @property
+    def exprs(self) -> tuple[AffineExpr, ...]:
+        return self.results
+
+    def _rebuilt(self, dim_count: int, symbol_count: int, exprs: Iterable[AffineExpr]) -> Self:
+        return type(self)(dim_count, symbol_count, tuple(exprs))
+
     def with_results(self, results: Iterable[AffineExpr]) -> AffineMap:
-        return AffineMap(self.dim_count, self.symbol_count, tuple(results))
+        return self.with_exprs(results)
 
     def evaluate(self, operands: Sequence[int]) -> tuple[int, ...]:
-        return tuple(result.evaluate(*self._split(operands)) for result in self.results)
+        return tuple(result.evaluate(*self.split(operands)) for result in self.results)
 
     def compose(self, inner: AffineMap) -> AffineMap:
         """This map applied to `inner`'s results. Its symbols come first, then `inner`'s."""
@@ -80,8 +117,16 @@ class IntegerSet(AffineAttr):
 
     constraints: tuple[tuple[AffineExpr, bool], ...]
 
+    @property
+    def exprs(self) -> tuple[AffineExpr, ...]:
+        return tuple(expr for expr, _ in self.constraints)
+
+    def _rebuilt(self, dim_count: int, symbol_count: int, exprs: Iterable[AffineExpr]) -> Self:
+        exactness = (exact for _, exact in self.constraints)
+        return type(self)(dim_count, symbol_count, tuple(zip(exprs, exactness, strict=True)))
+
     def contains(self, operands: Sequence[int]) -> bool:
-        values = ((e.evaluate(*self._split(operands)), exact) for e, exact in self.constraints)
+        values = ((e.evaluate(*self.split(operands)), exact) for e, exact in self.constraints)
         return all(value == 0 if exact else value >= 0 for value, exact in values)
 
     def inner_parts(self) -> Parts:

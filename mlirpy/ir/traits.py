@@ -62,6 +62,20 @@ class AffineScope(Operation):
     """Every `index` value defined directly in this op's regions is a valid affine symbol."""
 
 
+class AppliesAffineMap(Operation):
+    """The results are affine in the operands, and so are valid dims whenever those are.
+
+    If the op has a `map`, its results are that map's.
+    """
+
+    effects = ()
+
+    @property
+    def symbol_operands(self) -> range:
+        """The positions at which MLIR refuses a value that is a dim but no symbol."""
+        return range(0)
+
+
 class RecursiveEffects(Operation):
     """Has the effects of the ops inside, besides any that it lists."""
 

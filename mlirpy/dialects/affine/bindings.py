@@ -1,0 +1,44 @@
+"""What the affine ops share: a map or set is bound to operands, first its dims, then its symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.ir.affine_maps import AffineAttr, AffineMap
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.types import index
+from mlirpy.ir.values import Use, Value
+from mlirpy.runtime import UndefinedBehavior
+
+Binding = tuple[AffineMap, Sequence[Value]]
+
+
+def check_inputs(
+    op: Operation, attribute: AffineAttr, operands: Sequence[Value], role: str = "its map"
+) -> Iterator[Diagnostic]:
+    if len(operands) != attribute.input_count:
+        message = f"{role} takes {inputs_of(attribute)}, but has {plural(len(operands), 'operand')}"
+        yield op.error(message, "operand-count")
+
+
+def inputs_of(attribute: AffineAttr) -> str:
+    return f"{plural(attribute.dim_count, 'dim')} and {plural(attribute.symbol_count, 'symbol')}"
+
+
+def bound_uses(op: Operation, *attributes: AffineAttr) -> Iterator[tuple[Use, bool]]:
+    """`affine_uses` for an op whose first operands are bound to these maps or sets in turn."""
+    start = 0
+    for attribute in attributes:
+        for offset in range(attribute.input_count):
+            yield Use(op, start + offset), offset >= attribute.dim_count
+        start += attribute.input_count
+
+
+def apply_map(map: AffineMap, operands: Sequence[int]) -> tuple[int, ...]:
+    """The map's results in a running program."""
+    try:
+        return tuple(index.wrap(result) for result in map.evaluate(operands))
+    except ZeroDivisionError:
+        raise UndefinedBehavior(f"`{map}` divides by zero") from None

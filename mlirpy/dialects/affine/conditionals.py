@@ -1,0 +1,79 @@
+"""`affine.if`: a choice by whether some dims and symbols lie in an integer set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.affine import notation  # noqa: F401  It defines the directives.
+from mlirpy.dialects.affine.bindings import bound_uses, check_inputs
+from mlirpy.dialects.affine.regions import new_region, yields
+from mlirpy.ir.affine_maps import IntegerSet
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import IntegerAttr
+from mlirpy.ir.blocks import Region
+from mlirpy.ir.fields import Attr, Body, Operands, Results
+from mlirpy.ir.interfaces import AffineUser, RegionBranch, Transfer
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.traits import RecursiveEffects
+from mlirpy.ir.types import IndexType
+from mlirpy.ir.values import Use, Value
+
+
+class If(RegionBranch, AffineUser, RecursiveEffects, name="affine.if", classic="if"):
+    """Run one region or the other: `affine.if #set(%i)[%n] { ... } else { ... }`."""
+
+    condition = Attr(IntegerSet)
+    map_operands = Operands(IndexType)
+    outputs = Results()
+    then_region = Body(terminator="affine.yield")
+    else_region = Body("at most one", terminator="affine.yield")
+    syntax = (
+        "custom<affine_applied>($condition, $map_operands) custom<arrow_types>(type($outputs))"
+        " $then_region (else $else_region)? attr-dict"
+    )
+
+    def __init__(
+        self,
+        condition: IntegerSet,
+        map_operands: Iterable[Value] = (),
+        result_types: Sequence[Type] = (),
+        *,
+        with_else: bool = False,
+    ) -> None:
+        """With results there is always an `else`, and both blocks start without their yields."""
+        then_region = new_region((), result_types)
+        else_region = new_region((), result_types) if with_else or result_types else Region()
+        super().__init__(condition, map_operands, then_region, else_region, outputs=result_types)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        yield from check_inputs(self, self.condition, self.map_operands, "its condition")
+        if self.then_region.arguments or self.else_region.arguments:
+            yield self.error("its regions take no arguments")
+        if self.outputs and self.else_region.is_empty:
+            yield self.error("it has results, so it needs an `else`")
+
+    def affine_uses(self) -> Iterator[tuple[Use, bool]]:
+        return bound_uses(self, self.condition)
+
+    def _entry(self, region: Region) -> Transfer:
+        return Transfer(self, None if region.is_empty else region, len(self.operands), ())
+
+    def transfers(self) -> Iterator[Transfer]:
+        yield from map(self._entry, self.regions)
+        for region in self.regions:
+            yield from yields(region, None, self.outputs)
+
+    def known_transfer(
+        self, sender: Operation, constants: Sequence[Attribute | None]
+    ) -> Transfer | None:
+        if sender is not self:
+            return Transfer(sender, None, 0, self.outputs)
+        numbers = [constant.value for constant in constants if isinstance(constant, IntegerAttr)]
+        if len(numbers) < len(self.operands):
+            return None
+        try:
+            holds = self.condition.contains(numbers)
+        except ZeroDivisionError:
+            return None
+        return self._entry(self.then_region if holds else self.else_region)

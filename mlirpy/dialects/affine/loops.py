@@ -1,0 +1,212 @@
+"""`affine.for`: a loop whose bounds are affine in the loops round it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.affine.bindings import Binding, bound_uses, check_inputs
+from mlirpy.dialects.affine.notation import OPERAND_LISTS, read_operands, write_applied
+from mlirpy.dialects.affine.regions import new_region, yields
+from mlirpy.ir.affine_exprs import Constant, Symbol
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.attributes import IntegerAttr
+from mlirpy.ir.constraints import same_as
+from mlirpy.ir.fields import Attr, Body, Operands, Results
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Argument, Draft, Token
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.interfaces import AffineUser, Loop, RegionBranch, Transfer
+from mlirpy.ir.kinds import INDEX
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.traits import RecursiveEffects
+from mlirpy.ir.types import IndexType, index
+from mlirpy.ir.values import BlockArgument, Use, Value
+
+Bound = int | Value | Binding
+"""A number, a value that is a symbol, or a map with its operands."""
+
+ONE_SYMBOL = AffineMap(0, 1, (Symbol(0),))
+
+
+def as_binding(bound: Bound) -> Binding:
+    if isinstance(bound, Value):
+        return ONE_SYMBOL, (bound,)
+    if isinstance(bound, tuple):
+        return bound
+    return AffineMap.constant(bound), ()
+
+
+class LoopRange(Directive, name="affine_range"):
+    """`%i = 0 to min #map(%j)[%n] step 2`."""
+
+    grammar = f"""VALUE "=" [affine_max] affine_bound "to" [affine_min] affine_bound ["step" integer]
+        affine_max: "max"
+        affine_min: "min"
+        affine_bound: VALUE | attribute [affine_bound_operands]
+        affine_bound_operands: {OPERAND_LISTS}"""
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        variable, has_max, lower, has_min, upper, step = parsed
+        draft.entry_arguments = [Argument(variable, index)]
+        for side, bound, word, has_word in (
+            ("lower", lower, "max", has_max),
+            ("upper", upper, "min", has_min),
+        ):
+            map, operands = self._read_bound(draft, bound)
+            if len(map.results) > 1 and not has_word:
+                draft.fail(f"the {side} bound has several results, so `{word}` must precede it")
+            draft.fields |= {f"{side}_map": map, f"{side}_operands": operands}
+        if step is not None and step < 0:
+            draft.fail(f"the step must be positive, not {step}", "bad-op")
+        draft.fields["step"] = 1 if step is None else step
+
+    def _read_bound(self, draft: Draft, bound: Any) -> tuple[AffineMap, list[Token]]:
+        match bound:
+            case [AffineMap() as map, [dims, symbols]]:
+                return map, read_operands(draft, map, dims, symbols)
+            case [IntegerAttr() as number, None]:
+                return AffineMap.constant(number.value), []
+            case [Attribute() as other, _]:
+                forms = "a number, a value, or a map with operands as in `#map(%i)[%n]`"
+                draft.fail(f"a bound is {forms}; found `{other}`")
+        return ONE_SYMBOL, [bound]
+
+    def write(self, op: For, out: Writer) -> str:
+        if op.step < 0 or op.induction_variable.type is not index:
+            raise ValueError("the reader would refuse or change this")
+        variable = out.declare(op.induction_variable)
+        lower = self._write_bound("max", op.lower_map, op.lower_operands, out)
+        upper = self._write_bound("min", op.upper_map, op.upper_operands, out)
+        return f"{variable} = {lower} to {upper}" + (f" step {op.step}" if op.step != 1 else "")
+
+    def _write_bound(
+        self, word: str, map: AffineMap, operands: Sequence[Value], out: Writer
+    ) -> str:
+        if not (map.input_count or operands) and map.single_constant is not None:
+            return str(map.single_constant)
+        if map is ONE_SYMBOL and len(operands) == 1:
+            return out.value(operands[0])
+        return (f"{word} " if len(map.results) > 1 else "") + write_applied(map, operands, out)
+
+
+class Carried(Directive, name="affine_iter_args"):
+    """`iter_args(%sum = %zero) -> (f32)`."""
+
+    grammar = """"iter_args" "(" [commas{affine_carried}] ")" "->" result_types
+        affine_carried: VALUE "=" VALUE"""
+    is_optional = True
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        pairs, types = parsed[0] or [], list(parsed[1])
+        if len(pairs) != len(types):
+            message = f"`iter_args` names {len(pairs)} values, but `->` gives {len(types)} types"
+            draft.fail(message, "operand-count")
+        draft.entry_arguments += map(Argument, [name for name, _ in pairs], types)
+        draft.fields["inits"] = [init for _, init in pairs]
+        draft.types["inits"] = types
+
+    def write(self, op: For, out: Writer) -> str:
+        types = [
+            [value.type for value in values] for values in (op.inits, op.iter_args, op.outputs)
+        ]
+        if not types[0] == types[1] == types[2]:
+            raise ValueError("one list of types stands for all three")
+        pairs = zip(op.iter_args, op.inits, strict=True)
+        shown = ", ".join(f"{out.declare(name)} = {out.value(init)}" for name, init in pairs)
+        return shown and f"iter_args({shown}) -> ({out.types_of(op.outputs)})"
+
+
+class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", classic="for"):
+    """Count from the greatest lower bound to just below the least upper bound.
+
+    `affine.for %i = 0 to %n step 2 { ... }`. The `iter_args` start as the `inits`, take what each
+    turn yields, and end as the results.
+    """
+
+    lower_operands = Operands(IndexType)
+    upper_operands = Operands(IndexType)
+    inits = Operands()
+    lower_map = Attr(AffineMap, key="lowerBoundMap")
+    upper_map = Attr(AffineMap, key="upperBoundMap")
+    step = Attr(INDEX)
+    outputs = Results(same_as(inits))
+    body = Body(terminator="affine.yield")
+    syntax = (
+        "custom<affine_range>($lower_map, $lower_operands, $upper_map, $upper_operands, $step)"
+        " custom<affine_iter_args>($inits, type($inits)) $body attr-dict"
+    )
+
+    def __init__(
+        self, lower: Bound, upper: Bound, step: int = 1, inits: Iterable[Value] = ()
+    ) -> None:
+        """Without `inits` the body ends in a bare yield; with them it starts empty."""
+        if step < 1:
+            raise ValueError(f"the step of a loop must be positive, not {step}")
+        inits = tuple(inits)
+        types = [init.type for init in inits]
+        lower_map, lower_operands = as_binding(lower)
+        upper_map, upper_operands = as_binding(upper)
+        body = new_region([index, *types], types)
+        super().__init__(lower_operands, upper_operands, inits, lower_map, upper_map, step, body)
+
+    @property
+    def induction_variable(self) -> BlockArgument:
+        return self.body.arguments[0]
+
+    @property
+    def induction_variables(self) -> tuple[BlockArgument, ...]:
+        return self.regions[0].arguments[:1] if self.regions else ()
+
+    @property
+    def iter_args(self) -> tuple[BlockArgument, ...]:
+        return self.body.arguments[1:]
+
+    @property
+    def trip_count(self) -> int | None:
+        """How often the body runs, if the bounds are constants."""
+        lowers, uppers = (
+            [result.value for result in map.results if isinstance(result, Constant)]
+            for map in (self.lower_map, self.upper_map)
+        )
+        count = len(self.lower_map.results) + len(self.upper_map.results)
+        if len(lowers) + len(uppers) < count or self.step < 1:
+            return None
+        return max(0, -((max(lowers) - min(uppers)) // self.step))
+
+    @property
+    def runs_at_least_once(self) -> bool:
+        return bool(self.trip_count)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        for side, map, operands in (
+            ("lower", self.lower_map, self.lower_operands),
+            ("upper", self.upper_map, self.upper_operands),
+        ):
+            yield from check_inputs(self, map, operands, f"its {side} bound")
+            if not map.results:
+                yield self.error(f"its {side} bound must have at least one result")
+        types = [index, *(init.type for init in self.inits)]
+        yield from mismatch(self, self.body.arguments, types, "its body must take")
+
+    def affine_uses(self) -> Iterator[tuple[Use, bool]]:
+        return bound_uses(self, self.lower_map, self.upper_map)
+
+    def transfers(self) -> Iterator[Transfer]:
+        first_init = len(self.operands) - len(self.inits)
+        yield Transfer(self, self.body, first_init, self.iter_args)
+        yield Transfer(self, None, first_init, self.outputs)
+        yield from yields(self.body, self.body, self.iter_args)
+        yield from yields(self.body, None, self.outputs)
+
+    def known_transfer(
+        self, sender: Operation, constants: Sequence[Attribute | None]
+    ) -> Transfer | None:
+        count = self.trip_count
+        if count is None or (sender is not self and count != 1):
+            return None
+        target = self.body if sender is self and count else None
+        return next(t for t in self.transfers() if t.sender is sender and t.target is target)

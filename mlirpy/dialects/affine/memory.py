@@ -1,0 +1,102 @@
+"""Loads, stores and prefetches whose subscripts are affine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.dialects.affine import notation  # noqa: F401  It defines the directives.
+from mlirpy.dialects.affine.bindings import apply_map, check_inputs
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.affine_simplify import tidy_operands
+from mlirpy.ir.constraints import element_of
+from mlirpy.ir.effects import Reads, Writes
+from mlirpy.ir.fields import Attr, Operand, Operands, Result
+from mlirpy.ir.interfaces import AffineUser, LoadLike, StoreLike
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import MemRefType
+from mlirpy.ir.types import IndexType
+from mlirpy.ir.values import Use, Value
+
+ELEMENT = "$memref[custom<affine_subscripts>($map, $indices)]"
+
+
+def check_subscripts(
+    op: Operation, memref: Value[MemRefType], map: AffineMap, indices: Sequence[Value]
+) -> Iterator[Diagnostic]:
+    yield from check_inputs(op, map, indices)
+    if len(map.results) != (rank := memref.type.rank):
+        message = f"`{memref}` has rank {rank}, so it takes {plural(rank, 'subscript')}"
+        yield op.error(f"{message}, not {len(map.results)}", "operand-count")
+
+
+def subscript_fields(indices: Iterable[Value], map: AffineMap | None) -> dict[str, Any]:
+    """`map` and `indices` for a constructor. Without a map, each index is one subscript."""
+    indices = tuple(indices)
+    map, indices = tidy_operands(map or AffineMap.identity(len(indices)), indices)
+    return {"map": map, "indices": indices}
+
+
+class Access(AffineUser):
+    """Names the element `memref[map(indices)]`. Its `indices` are its last operands."""
+
+    map = Attr(AffineMap)
+
+    if TYPE_CHECKING:
+        memref = Operand(MemRefType)
+        indices = Operands(IndexType)
+
+    @property
+    def access_map(self) -> AffineMap:
+        return self.map
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return check_subscripts(self, self.memref, self.map, self.indices)
+
+    def affine_uses(self) -> Iterator[tuple[Use, bool]]:
+        # MLIR asks for no more than a dim here, even inside `symbol(...)`.
+        count = len(self.operands)
+        return ((Use(self, at), False) for at in range(count - len(self.indices), count))
+
+
+class Load(Access, LoadLike, name="affine.load"):
+    """Read one element: `%x = affine.load %m[%i + 1, symbol(%n)] : memref<8x8xf32>`."""
+
+    memref = Operand(MemRefType)
+    indices = Operands(IndexType)
+    result = Result(element_of(memref))
+    effects = (Reads(memref),)
+    syntax = f"{ELEMENT} : type($memref)"
+
+    def __init__(
+        self, memref: Value, indices: Iterable[Value] = (), map: AffineMap | None = None
+    ) -> None:
+        super().__init__(memref=memref, **subscript_fields(indices, map))
+
+    def evaluate(self, memref: Any, *indices: int) -> Any:
+        return memref[apply_map(self.map, indices)]
+
+
+class Store(Access, StoreLike, name="affine.store"):
+    """Write one element: `affine.store %x, %m[%i + 1, symbol(%n)] : memref<8x8xf32>`."""
+
+    value = Operand()
+    memref = Operand(MemRefType)
+    indices = Operands(IndexType)
+    value.constraint = element_of(memref)
+    effects = (Writes(memref),)
+    syntax = f"$value, {ELEMENT} : type($memref)"
+
+    def __init__(
+        self,
+        value: Value,
+        memref: Value,
+        indices: Iterable[Value] = (),
+        map: AffineMap | None = None,
+    ) -> None:
+        super().__init__(value=value, memref=memref, **subscript_fields(indices, map))
+
+    def evaluate(self, value: Any, memref: Any, *indices: int) -> None:
+        memref[apply_map(self.map, indices)] = value

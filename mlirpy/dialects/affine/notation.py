@@ -1,0 +1,93 @@
+"""The two ways to write a map with its operands: `#map(%i)[%n]`, and `[%i + symbol(%n)]`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from mlirpy.dialects.affine.bindings import inputs_of
+from mlirpy.ir.affine_maps import AffineAttr, AffineMap
+from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft, Subscripts, Token
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.values import Value
+
+OPERAND_LISTS = '"(" [commas{VALUE}] ")" ["[" [commas{VALUE}] "]"]'
+
+
+def read_operands(
+    draft: Draft, attribute: Attribute, dims: list[Token] | None, symbols: list[Token] | None
+) -> list[Token]:
+    dims, symbols = dims or [], symbols or []
+    if isinstance(attribute, AffineAttr) and (
+        (len(dims), len(symbols)) != (attribute.dim_count, attribute.symbol_count)
+    ):
+        given = f"{len(dims)} in `(...)` and {len(symbols)} in `[...]`"
+        draft.fail(f"`{attribute}` takes {inputs_of(attribute)}, not {given}", "operand-count")
+    return dims + symbols
+
+
+def write_applied(attribute: AffineAttr, operands: Sequence[Value], out: Writer) -> str:
+    if len(operands) != attribute.input_count:
+        raise ValueError("the operands do not fit")
+    dims, symbols = attribute.split(operands)
+    text = f"{out.term(attribute)}({out.values(dims)})"
+    return f"{text}[{out.values(symbols)}]" if symbols else text
+
+
+def require_subscripts(map: AffineMap, operands: Sequence[Value]) -> None:
+    """Raise `ValueError` unless subscripts would be read back as this map with these operands.
+
+    The reader numbers values as it meets them, so subscripts cannot say an operand that is unused,
+    repeated or out of turn. mlir-opt prints them regardless, and so reads back another map.
+    """
+    if not (len(operands) == len(set(operands)) == map.input_count and _is_in_reading_order(map)):
+        raise ValueError("only the generic form keeps this map")
+
+
+@lru_cache(maxsize=1024)
+def _is_in_reading_order(map: AffineMap) -> bool:
+    return map.used_inputs() == list(range(map.input_count))
+
+
+def write_subscripts(map: AffineMap, operands: Sequence[Value], out: Writer) -> str:
+    require_subscripts(map, operands)
+    return out.subscripts(map.results, *map.split(operands))
+
+
+class Applied(Directive, name="affine_applied"):
+    """`#map(%i)[%n]`, for a field that holds a map or a set, and one that holds its operands."""
+
+    grammar = f"attribute {OPERAND_LISTS}"
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        attribute, operands = self.fields
+        draft.fields[attribute.name] = parsed[0]
+        draft.fields[operands.name] = read_operands(draft, *parsed)
+
+    def write(self, op: Operation, out: Writer) -> str:
+        attribute, operands = self.fields
+        return write_applied(getattr(op, attribute.name), operands.items(op), out)
+
+
+class LooselyApplied(Applied, name="affine_loosely_applied"):
+    """The same, where MLIR does not mind in which brackets an operand stands."""
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        (attribute, operands), (map, dims, symbols) = self.fields, parsed
+        draft.fields |= {attribute.name: map, operands.name: (dims or []) + (symbols or [])}
+
+
+class Subscripted(Directive, name="affine_subscripts"):
+    """`%i + 1, symbol(%n)`, for the fields `map` and `indices`."""
+
+    grammar = "subscripts"
+
+    def read(self, draft: Draft, parsed: Subscripts) -> None:
+        draft.fields["map"], draft.fields["indices"] = parsed
+
+    def write(self, op: Any, out: Writer) -> str:
+        return write_subscripts(op.map, op.indices, out)

@@ -1,0 +1,45 @@
+"""What the affine ops with regions share: their terminator, and the making of their blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.fields import Operands
+from mlirpy.ir.interfaces import Transfer
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.traits import ReturnLike
+from mlirpy.ir.values import Value
+
+
+class Yield(ReturnLike, name="affine.yield"):
+    """End a turn of a loop, or a branch of an `affine.if`: `affine.yield %sum : f32`."""
+
+    values = Operands()
+    parents = ("affine.for", "affine.if", "affine.parallel")
+    syntax = "attr-dict ($values : type($values))?"
+
+    def __init__(self, values: Iterable[Value] = ()) -> None:
+        super().__init__(values=values)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        if parent := self.parent_op:
+            types = [result.type for result in parent.results]
+            gives = f"the `{parent.op_name}` round it gives"
+            yield from mismatch(self, self.values, types, gives, parent.location)
+
+
+def new_region(arguments: Sequence[Type], results: Sequence[Type]) -> Region:
+    """One block. It ends in a bare yield, unless there are results: the caller yields those."""
+    block = Block(arguments)
+    if not results:
+        block.append(Yield())
+    return Region([block])
+
+
+def yields(region: Region, target: Region | None, to: Sequence[Value]) -> Iterator[Transfer]:
+    """The transfer that a region's terminator makes, if it has one yet."""
+    if not region.is_empty and (terminator := region.entry.terminator):
+        yield Transfer(terminator, target, 0, tuple(to))
