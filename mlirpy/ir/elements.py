@@ -5,14 +5,16 @@ Dense data is a little-endian buffer, never a list of objects, and a splat is st
 
 from __future__ import annotations
 
+import operator
 import struct
 from collections.abc import Sequence
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, compress
 from typing import Any
 
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import TypedAttr, integer_literal
-from mlirpy.ir.shaped_types import RankedType
+from mlirpy.ir.shaped_types import RankedType, ShapedType
 from mlirpy.ir.spelling import bare_or_quoted, quoted
 from mlirpy.ir.terms import Parts
 from mlirpy.ir.types import ComplexType, FloatType, IntegralType
@@ -64,6 +66,9 @@ def unpack(element: Type, data: bytes) -> list[Any]:
         halves = unpack(element.element, data)
         return list(zip(halves[::2], halves[1::2], strict=True))
     if isinstance(element, IntegralType):
+        if code := _UNSIGNED_CODES.get(element.width // 8) if element.width % 8 == 0 else None:
+            code = code.lower() if element.lowest else code
+            return list(struct.unpack(f"<{len(data) * 8 // element.width}{code}", data))
         return list(map(element.wrap, unpack_bits(element, data)))
     assert isinstance(element, FloatType)
     if code := element.format.struct_code:
@@ -77,9 +82,40 @@ def literals(element: Type, data: bytes) -> list[str]:
         halves = literals(element.element, data)
         return [f"({re},{im})" for re, im in zip(halves[::2], halves[1::2], strict=True)]
     if isinstance(element, IntegralType):
+        if element.width == 1:
+            return ["true" if bit else "false" for bit in data]
+        if element.width <= 64:
+            return list(map(str, unpack(element, data)))
         return [integer_literal(number, element) for number in unpack(element, data)]
     assert isinstance(element, FloatType)
-    return list(map(element.format.literal, unpack_bits(element, data)))
+    patterns = unpack_bits(element, data)
+    return list(map(_float_literals(element, list(set(patterns))).__getitem__, patterns))
+
+
+def _float_literals(element: FloatType, patterns: list[int]) -> dict[int, str]:
+    """What `FloatFormat.literal` gives for each pattern, trying each precision on all at once."""
+    texts: dict[int, str] = {}
+    for digits in (6, 7, 8, 9) if element.width < 64 else (None,):
+        numbers = unpack(element, pack_bits(element, patterns))
+        if digits:
+            numbers = list(map(float, map(f"%.{digits}g".__mod__, numbers)))
+        read_back = unpack_bits(element, pack(element, numbers))
+        is_exact = list(map(operator.eq, patterns, read_back))
+        found = zip(
+            compress(patterns, is_exact), map(repr, compress(numbers, is_exact)), strict=True
+        )
+        texts.update(found)
+        patterns = list(compress(patterns, map(operator.not_, is_exact)))
+    patterns += [bits for bits, text in texts.items() if "." not in text]  # `1e-05`, `inf`, `nan`
+    return texts | {bits: element.format.literal(bits) for bits in patterns}
+
+
+def from_hex(text: str) -> bytes:
+    """The bytes that a string such as `0x01FF` spells."""
+    if text.startswith("0x") and text.isalnum():
+        with suppress(ValueError):
+            return bytes.fromhex(text[2:])
+    raise ValueError("expected a string of `0x` and two hex digits for each byte")
 
 
 def bracketed(items: list[str], shape: Sequence[int]) -> str:
@@ -104,9 +140,11 @@ class DenseElementsAttr(ElementsAttr):
     def normalize(type: RankedType, data: bytes) -> tuple[Any, ...]:
         size, count = element_size(type.element), type.element_count
         if len(data) not in (size, size * count):
-            raise ValueError(f"`{type}` has {count} elements, not {len(data) // size}")
+            raise ValueError(
+                f"{len(data)} bytes are neither one element of `{type}` nor all of them"
+            )
         is_splat = data[size:] == data[:-size]
-        return type, b"" if not count else data[:size] if is_splat else data
+        return type, data[:size] if is_splat else data
 
     @staticmethod
     def of(type: RankedType, numbers: Sequence[Any]) -> DenseElementsAttr:
@@ -134,6 +172,10 @@ class DenseStringsAttr(ElementsAttr):
 
     strings: tuple[str, ...]
 
+    @staticmethod
+    def normalize(type: RankedType, strings: tuple[str, ...]) -> tuple[Any, ...]:
+        return type, strings[:1] if len(set(strings)) == 1 else strings
+
     @property
     def literal(self) -> str:
         return _literal(list(map(quoted, self.strings)), self.type)
@@ -148,10 +190,25 @@ class SparseElementsAttr(ElementsAttr):
     indices: DenseElementsAttr
     values: DenseElementsAttr | DenseStringsAttr
 
+    def check(self) -> None:
+        shape, rank = self.type.static_shape, self.type.rank
+        count, *width = self.indices.type.static_shape
+        if width != [rank] and (width or rank != 1):
+            raise ValueError(f"each index into `{self.type}` is a list of {rank} numbers")
+        if self.values.type.shape != (count,):
+            raise ValueError(f"expected a flat list of one value for each index: {count} in all")
+        numbers = self.indices.stored_values() * (rank if self.indices.is_splat else 1)
+        for at in range(0, len(numbers), rank or 1):
+            index = numbers[at : at + rank]
+            if not all(0 <= number < size for number, size in zip(index, shape, strict=True)):
+                raise ValueError(f"the index {index} is outside `{self.type}`")
+
     def parts(self) -> Parts:
         shape = self.indices.type.static_shape
-        if not shape[0]:
+        if self.indices.type.shape == (0, self.type.rank):
             return "sparse<> : ", self.type
+        if not shape[0]:
+            return "sparse<[], []> : ", self.type
         numbers = literals(self.indices.type.element, self.indices.data)
         # A splat is written out: the indices alone say how many values there are.
         numbers *= self.indices.type.element_count if self.indices.is_splat else 1
@@ -159,9 +216,10 @@ class SparseElementsAttr(ElementsAttr):
         return f"sparse<{indices}, {self.values.literal}> : ", self.type
 
 
-class DenseResourceAttr(ElementsAttr):
+class DenseResourceAttr(TypedAttr):
     """`dense_resource<blob> : tensor<2xi32>`: the data is in the file's resource section."""
 
+    type: ShapedType
     key: str
 
     def parts(self) -> Parts:

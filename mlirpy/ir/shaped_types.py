@@ -7,9 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute, Type
-from mlirpy.ir.attributes import IntegerAttr, without_default_type
+from mlirpy.ir.attributes import (
+    DictionaryAttr,
+    IntegerAttr,
+    OpaqueAttr,
+    StringAttr,
+    without_default_type,
+)
 from mlirpy.ir.terms import Parts, Term
-from mlirpy.ir.types import ComplexType, FloatType, IntegralType
+from mlirpy.ir.types import ComplexType, FloatType, IntegralType, OpaqueType
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -32,7 +38,7 @@ class ShapedType(Type):
         )
 
     def _check_element(self, kind: str, *allowed: type[Type]) -> None:
-        is_builtin = not self.element.qualified_name and not hasattr(self.element, "text")
+        is_builtin = not self.element.qualified_name and not isinstance(self.element, OpaqueType)
         if is_builtin and not isinstance(self.element, (IntegralType, FloatType, *allowed)):
             raise ValueError(f"a {kind} cannot hold elements of type `{self.element}`")
 
@@ -131,6 +137,10 @@ class StridedLayout(Attribute):
     strides: Shape
     offset: int | None = 0
 
+    def check(self) -> None:
+        if -(1 << 63) in (*self.strides, self.offset):  # MLIR's own way to say `?`.
+            raise ValueError("the magnitude of a stride or offset must fit in 63 bits")
+
     def parts(self) -> Parts:
         offset = "" if self.offset == 0 else f", offset: {_or_unknown(self.offset)}"
         return (f"strided<[{', '.join(map(_or_unknown, self.strides))}]{offset}>",)
@@ -144,6 +154,11 @@ class AnyMemRefType(ShapedType):
 
     def check(self) -> None:
         self._check_element("memref", ComplexType, VectorType, AnyMemRefType)
+        space = self.memory_space
+        is_plain = isinstance(space, IntegerAttr | StringAttr | DictionaryAttr | OpaqueAttr)
+        if not (space is None or is_plain or space.qualified_name.startswith("#")):
+            kinds = "an integer, a string, a dictionary or a dialect's attribute"
+            raise ValueError(f"a memory space is {kinds}, not `{space}`")
 
     def _closing(self) -> Parts:
         space = self.memory_space

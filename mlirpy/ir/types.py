@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.terms import Parts, joined
+from mlirpy.limits import MAX_INTEGER_WIDTH
 from mlirpy.numerics.floats import FORMATS, FloatFormat
-
-MAX_INTEGER_WIDTH = (1 << 24) - 1
 
 
 class IntegralType(Type):

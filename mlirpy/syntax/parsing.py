@@ -10,6 +10,7 @@ from mlirpy.dialects.builtin import Module
 from mlirpy.ir.operation import Operation
 from mlirpy.syntax.engine.driver import Stuck, drive
 from mlirpy.syntax.engine.lexer import tokens
+from mlirpy.syntax.reading.context import with_context
 from mlirpy.syntax.reading.modern import ModernReader
 from mlirpy.syntax.reading.syntax_errors import explain
 from mlirpy.syntax.reading.tables import FormatMissing, modern_tables
@@ -34,7 +35,9 @@ def parse_modern(source: Source, allow_unregistered: bool) -> Parsed:
         except FormatMissing as missing:
             tables = modern_tables.including(missing.declared)
         except Stuck as stuck:
-            raise IRError(*reader.errors, explain(stuck, tables, reader)) from None
+            last = with_context(explain(stuck, tables, reader), stuck, reader)
+            raise IRError(*reader.errors, last) from None
         except IRError as error:
-            error.diagnostics[:0] = reader.errors
-            raise
+            if not reader.errors:
+                raise
+            raise IRError(*reader.errors, *error.diagnostics) from None

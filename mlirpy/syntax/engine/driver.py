@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from typing import Any
 
 from mlirpy.ir.formats.draft import Token
+from mlirpy.limits import MAX_NESTING
 from mlirpy.syntax.engine.tables import END, Tables
-
-MAX_STACK = 60_000
 
 
 class Stuck(Exception):
     """Parsing cannot go on at `token`. `values` is the stack, and `previous` the token before.
 
     `row` holds what was possible instead. If an action raised `ValueError` or, for a limit,
-    `OverflowError`, that is the cause, and `rule` names the action's rule. With neither, the input is nested too deeply.
+    `OverflowError`, that is the cause, `rule` names the action's rule and `size` is its length.
+    With neither, the input is nested too deeply.
     """
 
     def __init__(
@@ -27,9 +27,15 @@ class Stuck(Exception):
         values: list[Any],
         row: dict[str, int] | None = None,
         rule: str = "",
+        size: int = 0,
     ) -> None:
         self.token, self.previous, self.values = token, previous, values
-        self.row, self.rule = row, rule
+        self.row, self.rule, self.size = row, rule, size
+
+
+def is_token(value: object) -> bool:
+    """Tells the tokens on the stack from what actions returned."""
+    return type(value) is tuple and tuple(map(type, value)) == (str, int, str)
 
 
 def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
@@ -58,7 +64,9 @@ def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
             try:
                 value = act(*pick(values))
             except (ValueError, OverflowError) as error:
-                raise Stuck(token, previous, values, rule=name) from error
+                raise Stuck(token, previous, values, rule=name, size=size) from error
+            except RecursionError:  # Simplifying an affine expression can follow its nesting.
+                raise Stuck(token, previous, values) from None
             if size:
                 del values[-size:], states[-size:]
             row = rows[states[-1][name]]
@@ -67,7 +75,7 @@ def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
         row = rows[action]
         states.append(row)
         values.append(token)
-        if len(states) > MAX_STACK:
+        if len(states) > MAX_NESTING:
             raise Stuck(token, previous, values)
         previous = token
     raise AssertionError("the lexer ends with a token that is never shifted")

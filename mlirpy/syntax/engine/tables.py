@@ -39,7 +39,8 @@ class Tables:
 
     def expected(self, row: dict[str, int]) -> list[str]:
         """The terminals that a state can shift."""
-        is_terminal = (name for name in row if name.isupper() and not set(name) & set(" {"))
+        names = list(row)  # Another thread may add to the row.
+        is_terminal = (name for name in names if name.isupper() and not set(name) & set(" {"))
         return [name for name in is_terminal if row[name] >= 0]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from mlirpy.diagnostics.source import Source
 from mlirpy.ir.affine_exprs import AffineExpr, Constant
 from mlirpy.ir.affine_maps import AffineMap, IntegerSet
 from mlirpy.ir.attribute import Attribute, Type
@@ -21,6 +22,7 @@ from mlirpy.ir.attributes import (
 from mlirpy.ir.formats.draft import Token
 from mlirpy.ir.shaped_types import StridedLayout
 from mlirpy.ir.types import FloatType, IntegralType, f64, i1, i64
+from mlirpy.syntax.reading import dialect_symbols
 from mlirpy.syntax.reading.numbers import Number, bit_pattern
 from mlirpy.syntax.reading.types import TypeReader
 
@@ -28,16 +30,31 @@ Constraint = tuple[AffineExpr, bool]
 
 
 class AttributeReader(TypeReader):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._distinct: dict[int, DistinctAttr] = {}
+
+    def unsigned(self, token: Token, width: int) -> int:
+        if (number := self.natural(token)) >> width:
+            self.fail("syntax", f"this number does not fit in {width} bits", token)
+        return number
+
     def number(self, token: Token, is_negative: bool = False) -> Number:
         magnitude = float(token[0]) if token[2] == "FLOAT" else self.natural(token)
-        return Number(magnitude, is_negative, "x" in token[0])
+        return Number(magnitude, is_negative, token)
 
     def negative_number(self, token: Token) -> Number:
         return self.number(token, is_negative=True)
 
+    def bits(self, number: Number, type: Type) -> int:
+        try:
+            return bit_pattern(number, type)
+        except ValueError as error:
+            self.fail("bad-attribute", str(error), number.token)
+
     def number_attribute(self, number: Number, type: Type | None) -> Attribute:
         type = type or (f64 if isinstance(number.magnitude, float) else i64)
-        bits = bit_pattern(number, type)
+        bits = self.bits(number, type)
         if isinstance(type, FloatType):
             return FloatAttr(bits, type)
         assert isinstance(type, IntegralType)
@@ -103,9 +120,14 @@ class AttributeReader(TypeReader):
         return StridedLayout(tuple(stride for (stride,) in strides or ()), (offset or [0])[0])
 
     def distinct_attribute(self, number: Token, referenced: Attribute | None) -> Attribute:
-        return DistinctAttr(self.natural(number), referenced or UNIT)
+        attribute = DistinctAttr(self.unsigned(number, 64), referenced or UNIT)
+        if (first := self._distinct.setdefault(attribute.number, attribute)) is not attribute:
+            message = f"`distinct[{first.number}]` already refers to `{first.referenced}`"
+            self.fail("redefinition", message, number)
+        return attribute
 
     def opaque_attribute(self, token: Token, type: Type | None) -> Attribute:
+        self.admit_foreign("bad-attribute", dialect_symbols.dialect(token[0]), token)
         return OpaqueAttr(token[0], type)
 
     custom_attribute = TypeReader.custom_simple_type

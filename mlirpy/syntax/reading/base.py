@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from typing import Any, NoReturn
 
+from mlirpy import limits
 from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.diagnostics.source import Source
 from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
 from mlirpy.ir.formats.draft import Token
-
-MAX_DIGITS = 4000
 
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 _SIMPLE_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
@@ -19,7 +18,7 @@ _SIMPLE_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 class Reader:
     """A method raises `ValueError` to report a mistake at the last token read, or calls `fail`.
 
-    Mistakes that need not stop the reading are kept in `errors`.
+    Mistakes that need not stop the reading go to `report`.
     """
 
     def __init__(self, source: Source) -> None:
@@ -32,6 +31,12 @@ class Reader:
 
     def fail(self, code: str, message: str, at: Token) -> NoReturn:
         raise IRError(Diagnostic(code, message, self.locate(at)))
+
+    def report(self, error: Diagnostic) -> None:
+        """Note a mistake and read on, unless there are already more than anybody will be shown."""
+        if len(self.errors) >= limits.MAX_DIAGNOSTICS:
+            raise IRError(error)
+        self.errors.append(error)
 
     def same(self, item: Any) -> Any:
         return item
@@ -61,8 +66,8 @@ class Reader:
     def natural(self, token: Token) -> int:
         """The value of an `INT` token, however large."""
         digits = token[0]
-        if len(digits) > MAX_DIGITS:
-            self.fail("limit", f"a number may have at most {MAX_DIGITS} digits", token)
+        if len(digits) > limits.MAX_DIGITS:
+            self.fail("limit", f"a number may have at most {limits.MAX_DIGITS} digits", token)
         return int(digits, 16 if "x" in digits else 10)
 
     def integer(self, token: Token, sign: int = 1) -> int:

@@ -1,9 +1,17 @@
-"""The actions for `dense`, `sparse`, `dense_resource` and `array`."""
+"""The actions for `dense`, `sparse`, `dense_resource` and `array`.
+
+A literal's type comes after it, so its elements wait as they were read: a `Number`, the token of
+a boolean or string, or a list of two for a complex number.
+"""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+import re
+from typing import Any
 
+from mlirpy import limits
+from mlirpy.diagnostics.messages import plural, shorten
+from mlirpy.diagnostics.source import Source
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.elements import (
     DenseArrayAttr,
@@ -11,66 +19,117 @@ from mlirpy.ir.elements import (
     DenseResourceAttr,
     DenseStringsAttr,
     SparseElementsAttr,
+    element_size,
+    from_hex,
     pack_bits,
+    unpack_bits,
 )
 from mlirpy.ir.formats.draft import Token
-from mlirpy.ir.shaped_types import RankedType, TensorType
+from mlirpy.ir.shaped_types import RankedType, ShapedType, TensorType
 from mlirpy.ir.types import ComplexType, FloatType, IntegerType, IntegralType, i64
+from mlirpy.syntax.reading import bulk
 from mlirpy.syntax.reading.attributes import AttributeReader
-from mlirpy.syntax.reading.numbers import Number, bit_pattern
+from mlirpy.syntax.reading.bulk import Elements
+from mlirpy.syntax.reading.numbers import Number
 
-
-class Elements(NamedTuple):
-    """A literal before its type is known: numbers, booleans or string tokens in row-major order."""
-
-    shape: tuple[int, ...]
-    items: list[Any]
+_PLAIN_ELEMENT = r"(-?)([^][,\s>]+)"
+_OPENING = "dense<"
 
 
 class ElementsReader(AttributeReader):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._decoded: dict[int, Elements] = {}
+
     def one_element(self, item: Any) -> Elements:
         return Elements((), [item])
-
-    def complex_element(self, real: Any, imaginary: Any) -> Elements:
-        return Elements((), [real, imaginary])
 
     def nested_elements(self, rows: list[Elements] | None) -> Elements:
         if not rows:
             return Elements((0,), [])
-        if any(row.shape != rows[0].shape for row in rows):
-            raise ValueError("the rows of this literal differ in shape")
-        return Elements((len(rows), *rows[0].shape), [item for row in rows for item in row.items])
+        shape, items = rows[0]
+        if len(shape) >= limits.MAX_RANK:
+            raise OverflowError(f"a literal may be nested at most {limits.MAX_RANK} deep")
+        for row in rows[1:]:
+            if row.shape != shape:
+                shapes = f"{list(shape)} and {list(row.shape)}"
+                raise ValueError(f"the rows of this literal differ in shape: {shapes}")
+            items += row.items
+        return Elements((len(rows), *shape), items)
 
-    def dense_array(self, element: Type, items: list[Any] | None) -> Attribute:
-        if (
-            not isinstance(element, IntegerType | FloatType)
-            or (element.width % 8
-            and element.width != 1)
-        ):
-            raise ValueError(f"an array holds `i1` or whole bytes, not `{element}`")
-        return DenseArrayAttr(element, _packed(items or [], element))
+    def refine_dense_list(self, token: Token) -> Token:
+        """Keep the list as one token if it converts in bulk; else back off to the keyword."""
+        literal = bulk.decoded(token[0][len(_OPENING) : -1])
+        if literal is None:
+            return "dense", token[1], "DENSE"
+        self._decoded[token[1]] = literal
+        return token
+
+    def dense_list(self, token: Token, type: Type) -> Attribute:
+        shape, values = self._decoded.pop(token[1])
+        shaped = _static(type, shape)
+        if data := bulk.packed(values, shaped.element):
+            return DenseElementsAttr(shaped, data)
+        items: list[Any] = []
+        for match in re.compile(_PLAIN_ELEMENT).finditer(token[0], len(_OPENING)):
+            text = match[2]
+            item = text, token[1] + match.start(2), "FLOAT" if "." in text else "INT"
+            items.append(item if text.isalpha() else self.number(item, bool(match[1])))
+        return self.dense_elements(Elements(shape, items), type)
 
     def dense_elements(self, literal: Elements | None, type: Type) -> Any:
-        shaped = _static(type)
-        if literal is None and shaped.element_count:
-            raise ValueError(f"`{type}` has {shaped.element_count} elements, but none are given")
         shape, items = literal or Elements((), [])
-        if shape and shape != shaped.shape:
-            raise ValueError(f"the literal has the shape {list(shape)}, but the type is `{type}`")
+        shaped = _static(type, shape)
+        if literal is None and shaped.element_count:
+            raise ValueError(f"`{type}` has elements, but none are given")
         element = shaped.element
         if not isinstance(element, IntegralType | FloatType | ComplexType):
-            if any(isinstance(item, Number | bool) for item in items):
+            if not all(map(_is_string, items)):
                 raise ValueError(f"elements of type `{element}` are written as strings")
             return DenseStringsAttr(shaped, tuple(map(self.string, items)))
-        if not shape and items and not isinstance(items[0], Number | bool):
-            return DenseElementsAttr(shaped, _from_hex(self.string(items[0])))
-        scalar = element.element if isinstance(element, ComplexType) else element
-        return DenseElementsAttr(shaped, _packed(items, scalar))
+        if not shape and items and _is_string(items[0]):
+            return DenseElementsAttr(shaped, _unpacked(from_hex(items[0][0][1:-1]), shaped))
+        if isinstance(element, ComplexType):
+            if not all(isinstance(item, list) for item in items):
+                raise ValueError(f"elements of type `{element}` are written as `(real, imaginary)`")
+            element, items = element.element, [half for pair in items for half in pair]
+        return DenseElementsAttr(shaped, self._packed(items, element))
+
+    def _packed(self, items: list[Any], element: Type) -> bytes:
+        if len(items) * element_size(element) > limits.MAX_LITERAL_SIZE:
+            raise OverflowError(f"a literal may take at most {limits.MAX_LITERAL_SIZE:,} bytes")
+        return pack_bits(element, [self._element_bits(item, element) for item in items])
+
+    def _element_bits(self, item: Any, element: Type) -> int:
+        if isinstance(item, Number):
+            return self.bits(item, element)
+        if isinstance(item, list):
+            raise ValueError(f"expected numbers of type `{element}`, found a complex one")
+        if _is_string(item) or not _is_one_bit(element):
+            found = shorten(item[0], 60)
+            self.fail(
+                "bad-attribute", f"expected a number of type `{element}`, found `{found}`", item
+            )
+        return int(item[0] == "true")
+
+    def dense_array(self, element: Type, items: list[Any] | None) -> Attribute:
+        items = items or []
+        if _is_one_bit(element):
+            if any(isinstance(item, Number) for item in items):
+                raise ValueError(f"in an array, an `{element}` is `true` or `false`")
+        elif not isinstance(element, IntegerType | FloatType) or element.width % 8:
+            raise ValueError(f"an array holds `i1` or numbers of whole bytes, not `{element}`")
+        signless = IntegerType(element.width) if isinstance(element, IntegerType) else element
+        is_unsigned = isinstance(element, IntegerType) and element.signedness == "unsigned"
+        # MLIR takes `-1` for an unsigned element here, though nowhere else.
+        return DenseArrayAttr(element, self._packed(items, signless if is_unsigned else element))
 
     def sparse_elements(
         self, at: Elements | None, values: Elements | None, type: Type
     ) -> Attribute:
         shaped = _static(type)
+        if at and any(map(_is_string, at.items)):
+            raise ValueError("the indices of a sparse literal are written as integers")
         index_shape = (at.shape or (1, shaped.rank)) if at else (0, shaped.rank)
         value_shape = (values and values.shape) or index_shape[:1]
         indices = self.dense_elements(at, TensorType(index_shape, i64))
@@ -78,27 +137,40 @@ class ElementsReader(AttributeReader):
         return SparseElementsAttr(shaped, indices, stored)
 
     def dense_resource(self, key: Token, type: Type) -> Attribute:
-        return DenseResourceAttr(_static(type), self.key_text(key))
+        if not isinstance(type, ShapedType):
+            raise ValueError(f"elements need a tensor, vector or memref type, not `{type}`")
+        return DenseResourceAttr(type, self.key_text(key))
 
 
-def _static(type: Type) -> RankedType:
+def _is_string(item: Any) -> bool:
+    return type(item) is tuple and item[2] == "STRING"
+
+
+def _is_one_bit(element: Type) -> bool:
+    return isinstance(element, IntegerType) and element.width == 1
+
+
+def _static(type: Type, literal_shape: tuple[int, ...] = ()) -> RankedType:
     if not (isinstance(type, RankedType) and type.is_static):
         raise ValueError(f"elements need a type of static shape, not `{type}`")
+    if literal_shape and literal_shape != type.shape:
+        shape = list(literal_shape)
+        raise ValueError(f"the literal has the shape {shape}, but the type is `{type}`")
     return type
 
 
-def _packed(items: list[Any], element: Type) -> bytes:
-    def pattern(item: Any) -> int:
-        if isinstance(item, Number):
-            return bit_pattern(item, element)
-        if isinstance(item, bool) and isinstance(element, IntegerType) and element.width == 1:
-            return item
-        raise ValueError(f"expected numbers of type `{element}`")
-
-    return pack_bits(element, list(map(pattern, items)))
-
-
-def _from_hex(text: str) -> bytes:
-    if not (text.startswith("0x") and text.isalnum()):
-        raise ValueError("expected a string of hex digits that starts with `0x`")
-    return bytes.fromhex(text[2:])
+def _unpacked(data: bytes, type: RankedType) -> bytes:
+    """Our buffer for MLIR's, which packs eight booleans to a byte and may leave spare bits set."""
+    element, count = type.element, type.element_count
+    if _is_one_bit(element):
+        if len(data) == 1 and (count == 1 or data in b"\x00\xff"):
+            return bytes([data != b"\0"])
+        if len(data) != (count + 7) // 8:
+            raise ValueError(f"`{type}` takes one bit an element, not {plural(len(data), 'byte')}")
+        return bytes(data[at >> 3] >> (at & 7) & 1 for at in range(count))
+    scalar = element.element if isinstance(element, ComplexType) else element
+    assert isinstance(scalar, IntegralType | FloatType)
+    if len(data) % element_size(element) or scalar.width == 8 * element_size(scalar):
+        return data
+    mask = (1 << scalar.width) - 1
+    return pack_bits(scalar, [bits & mask for bits in unpack_bits(scalar, data)])

@@ -57,7 +57,8 @@ class LocationReader(ElementsReader):
         return NameLoc(name, child and self.known_location(child))
 
     def file_location(self, file: str, line: Token, *rest: Token | None) -> DebugLocation:
-        return FileLoc(file, self.natural(line), *(token and self.natural(token) for token in rest))
+        numbers = (token and self.unsigned(token, 32) for token in rest)
+        return FileLoc(file, self.unsigned(line, 32), *numbers)
 
     def call_site_location(self, callee: Pending, caller: Pending) -> DebugLocation:
         return CallSiteLoc(self.known_location(callee), self.known_location(caller))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from mlirpy import limits
 from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.messages import plural
 from mlirpy.diagnostics.source import Source
@@ -23,25 +24,26 @@ from mlirpy.syntax.engine.lexer import Refiner
 from mlirpy.syntax.engine.tables import Tables
 from mlirpy.syntax.reading import dialect_symbols, unknown_ops
 from mlirpy.syntax.reading.assembly import assemble, take_properties, take_segments
-from mlirpy.syntax.reading.locations import LocationReader
+from mlirpy.syntax.reading.resources import ResourceReader
 from mlirpy.syntax.reading.scopes import RegionScope, ValueScopes
 from mlirpy.syntax.reading.tables import Declared, FormatMissing, rules_of
 
-MAX_REGION_DEPTH = 5_000
 WHOLE_PROPERTIES = ""
-"""The key under which an unknown op keeps properties that are not a dictionary."""
+"""The key under which an unknown op keeps properties that are `{}` or not a dictionary."""
 
 
-class ModernReader(LocationReader):
-    """`suspects` are the ops whose mistakes were reported, and that the verifier should pass over."""
+class ModernReader(ResourceReader):
+    """`suspects` are the ops whose mistakes were reported, which the verifier should pass over."""
 
     def __init__(self, source: Source, tables: Tables, allow_unregistered: bool) -> None:
         super().__init__(source)
         self.suspects: set[Operation] = set()
-        self.refiners: dict[str, Refiner] = dict.fromkeys(("HASH_NAME", "BANG_NAME"), self._refine)
+        symbols = dialect_symbols.SymbolRefiner(self, self._selector)
+        self.refiners: dict[str, Refiner] = dict.fromkeys(("HASH_NAME", "BANG_NAME"), symbols)
+        self.refiners["DENSE_LIST"] = self.refine_dense_list
         self._tables = tables
-        self._allow_unregistered = allow_unregistered
-        self._formats: dict[str, OpFormat] = {}
+        self.allow_unregistered = allow_unregistered
+        self.formats: dict[str, OpFormat] = {}
         self._values = ValueScopes(self)
         self._regions: list[RegionScope] = []
         self._open_ops: list[Draft] = []  # Those in custom syntax whose regions are being read.
@@ -56,7 +58,7 @@ class ModernReader(LocationReader):
         cls = next(filter(None, map(registry.op_class, names)), None)
         if cls is None or cls.syntax is None:
             return ""
-        self._formats[word] = op_format(cls)
+        self.formats[word] = op_format(cls)
         return self._selector(cls)
 
     def _selector(self, declared: Declared) -> str:
@@ -64,9 +66,6 @@ class ModernReader(LocationReader):
         if selector not in self._tables.selectors:
             raise FormatMissing(declared)
         return selector
-
-    def _refine(self, token: Token) -> Token:
-        return dialect_symbols.refine(self, token, self._selector)
 
     # The file, regions and blocks.
 
@@ -85,11 +84,12 @@ class ModernReader(LocationReader):
             module.location = self.locate(("", 0, ""))
             module.is_implicit = True
         module.aliases = tuple(self.aliases.items())
+        module.resources = tuple(self.resources)
         return module
 
     def open_region(self) -> RegionScope:
-        if len(self._regions) > MAX_REGION_DEPTH:
-            raise OverflowError(f"regions may be nested at most {MAX_REGION_DEPTH} deep")
+        if len(self._regions) > limits.MAX_REGION_DEPTH:
+            raise OverflowError(f"regions may be nested at most {limits.MAX_REGION_DEPTH} deep")
         scope = self.open_file()
         self._values.open()
         if self._open_ops and (arguments := self._open_ops[-1].entry_arguments):
@@ -168,7 +168,7 @@ class ModernReader(LocationReader):
         return self._finish(draft)
 
     def _begin(self, name: Token, children: tuple[Any, ...]) -> Draft:
-        draft = Draft(self._formats[name[0]], name, self.source)
+        draft = Draft(self.formats[name[0]], name, self.source)
         if "." not in name[0]:
             self.check_short_name(name)
         for read, child in zip(draft.format.head_readers, children, strict=True):
@@ -179,7 +179,7 @@ class ModernReader(LocationReader):
     def check_short_name(self, name: Token) -> None:
         """A name without a dialect is in the default dialect of the op round it."""
         dialect = self._open_ops[-1].format.cls.default_dialect if self._open_ops else "builtin"
-        if self._formats[name[0]].cls.op_name != f"{dialect}.{name[0]}":
+        if self.formats[name[0]].cls.op_name != f"{dialect}.{name[0]}":
             raise IRError(unknown_ops.custom(name[0], self.locate(name)))
 
     def _finish(self, draft: Draft) -> Operation:
@@ -200,7 +200,7 @@ class ModernReader(LocationReader):
         name, (labels, given, regions) = self.string(token), extras
         cls = registry.op_class(name)
         if cls is None and (
-            error := unknown_ops.generic(name, self.locate(token), self._allow_unregistered)
+            error := unknown_ops.generic(name, self.locate(token), self.allow_unregistered)
         ):
             raise IRError(error)
         if len(uses or ()) != len(signature.inputs):
@@ -211,7 +211,7 @@ class ModernReader(LocationReader):
         operands = tuple(map(self._values.use, uses or (), signature.inputs))
         successors = tuple(map(self._regions[-1].block_named, labels or ()))
         properties: dict[str, Attribute] = {}
-        if isinstance(given, DictionaryAttr):
+        if isinstance(given, DictionaryAttr) and (cls or given.entries):
             properties = given.to_dict()
         elif given is not None:
             if cls is not None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from mlirpy.diagnostics.messages import shorten
 from mlirpy.ir.attribute import Type
-from mlirpy.ir.types import FloatType, IndexType, IntegerType, IntegralType
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.types import FloatType, IntegerType, IntegralType
 
 
 class Number(NamedTuple):
@@ -13,10 +15,17 @@ class Number(NamedTuple):
 
     magnitude: int | float
     is_negative: bool
-    is_hex: bool
+    token: Token
 
     def __str__(self) -> str:
-        return "-" * self.is_negative + str(self.magnitude)
+        return "-" * self.is_negative + shorten(self.token[0], 60)
+
+
+def literal_range(type: IntegralType) -> tuple[int, int]:
+    """The least and the greatest literal. A signless type takes both readings of its bits."""
+    signedness = type.signedness if isinstance(type, IntegerType) else "signed"
+    least = 0 if signedness == "unsigned" else -(1 << type.width >> 1)
+    return least, type.mask >> (signedness == "signed")
 
 
 def bit_pattern(number: Number, type: Type) -> int:
@@ -28,7 +37,7 @@ def bit_pattern(number: Number, type: Type) -> int:
     magnitude = number.magnitude
     if isinstance(magnitude, float):
         return type.format.encode(-magnitude if number.is_negative else magnitude)
-    if not number.is_hex:
+    if "x" not in number.token[0]:
         raise ValueError(f"`{number}` is an integer; as an `{type}` it is written `{number}.0`")
     if number.is_negative or magnitude >> type.width:
         raise ValueError(f"a float in hex is a pattern of {type.width} bits, with no sign")
@@ -36,16 +45,13 @@ def bit_pattern(number: Number, type: Type) -> int:
 
 
 def _integer(number: Number, type: IntegralType) -> int:
-    magnitude = number.magnitude
-    if isinstance(magnitude, float):
+    if isinstance(number.magnitude, float):
         raise ValueError(f"`{number}` is a float, but the type is `{type}`")
-    signedness = type.signedness if isinstance(type, IntegerType) else "signed"
-    half = 1 << type.width >> 1
-    if number.is_negative:
-        fits = signedness != "unsigned" and 0 < magnitude <= half
-    else:
-        is_signed = signedness == "signed" or isinstance(type, IndexType)
-        fits = magnitude < max(half, 1) if is_signed else magnitude <= type.mask
-    if not fits:
-        raise ValueError(f"`{number}` is out of range for `{type}`")
-    return -magnitude if number.is_negative else magnitude
+    if number.is_negative and not number.magnitude:
+        raise ValueError("integers have no negative zero")
+    value = -number.magnitude if number.is_negative else number.magnitude
+    least, greatest = literal_range(type)
+    if not least <= value <= greatest:
+        span = f", which holds {least} to {greatest}" if type.width <= 64 else ""
+        raise ValueError(f"`{number}` is out of range for `{type}`{span}")
+    return value

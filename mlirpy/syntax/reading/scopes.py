@@ -45,7 +45,7 @@ class ValueScopes:
         if name in self.visible:
             message = f"`{name}` is defined twice"
             error = Diagnostic("redefinition", message, self._reader.locate(token), "again here")
-            self._reader.errors.append(error.note("first here", self.visible[name].location))
+            self._reader.report(error.note("first here", self.visible[name].location))
             return
         for number, value in enumerate(values):
             value.name = name[1:]
@@ -65,7 +65,7 @@ class ValueScopes:
     def report_early_mismatch(self, value: Value, at: Token, stand_in: Value, use: Token) -> None:
         message = f"`{at[0]}` has the type `{value.type}`, but was used as `{stand_in.type}`"
         error = Diagnostic("type-mismatch", message, self._reader.locate(at), "defined here")
-        self._reader.errors.append(error.note("used here", self._reader.locate(use)))
+        self._reader.report(error.note("used here", self._reader.locate(use)))
 
     def use(self, token: Token, type: Type) -> Value:
         value = self.visible.get(token[0]) or self._find_otherwise(token, type)
@@ -75,7 +75,7 @@ class ValueScopes:
         error = Diagnostic(
             "type-mismatch", message, self._reader.locate(token), f"expected `{type}`"
         )
-        self._reader.errors.append(error.note(f"`{value.type}` here", value.location))
+        self._reader.report(error.note(f"`{value.type}` here", value.location))
         self._wrong.append(self._stand_in(token, type))
         return self._wrong[-1]
 
@@ -109,7 +109,7 @@ class ValueScopes:
                 error.note("this definition is visible only inside its own region", known.location)
             elif count < _MAX_SUGGESTIONS:
                 error.suggest(key, self._names_near(stand_in))
-            self._reader.errors.append(error)
+            self._reader.report(error)
             self._wrong.append(stand_in)
         self._awaited.clear()
         return {user for stand_in in self._wrong for user in stand_in.users}
@@ -141,7 +141,7 @@ class RegionScope:
             location = self._reader.locate(label)
             if self._awaited.pop(label[0], None) is None:
                 error = Diagnostic("redefinition", f"`{label[0]}` is defined twice", location)
-                self._reader.errors.append(error.note("first here", block.location))
+                self._reader.report(error.note("first here", block.location))
                 block = Block(name=block.name)
             block.location = location
         self.block = self.region.append(block)
@@ -154,5 +154,5 @@ class RegionScope:
             error = Diagnostic("undefined-block", message, self._reader.locate(token))
             if count < _MAX_SUGGESTIONS:
                 error.suggest(name, (label for label in self._labels if label not in self._awaited))
-            self._reader.errors.append(error)
+            self._reader.report(error)
         return {edge.op for name in self._awaited for edge in self._labels[name].incoming_edges}

@@ -5,10 +5,11 @@ from __future__ import annotations
 from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.diagnostics.messages import shorten
 from mlirpy.ir.formats.rules import SELECTOR_PREFIX
-from mlirpy.syntax.engine.driver import Stuck
-from mlirpy.syntax.engine.tables import END, WORD, Tables
+from mlirpy.syntax.engine.driver import Stuck, is_token
+from mlirpy.syntax.engine.tables import END, STRAY, WORD, Tables
 from mlirpy.syntax.reading import unknown_ops
 from mlirpy.syntax.reading.base import Reader
+from mlirpy.syntax.reading.characters import explain_character, is_foreign
 
 # Where a state can start one of these rules, that says more than a list of its first tokens.
 _RULES = {
@@ -19,7 +20,10 @@ _RULES = {
     "signature": "a function type",
     "affine_factor": "an affine expression",
     "location": "a location",
+    "elements": "a number or a list",
     "element": "a number",
+    "key": "a name",
+    "size": "an integer or `?`",
 }
 _TERMINALS = {
     "VALUE": "a value such as `%x`",
@@ -31,28 +35,55 @@ _TERMINALS = {
     "FLOAT": "a float",
     WORD: "a name",
 }
-_CODES = {"type": "bad-type", "affine_term": "non-affine", "attribute": "bad-attribute"}
+_CODES = {
+    "type": "bad-type",
+    "affine_term": "non-affine",
+    "attribute": "bad-attribute",
+    "elements": "bad-attribute",
+}
 
 
 def explain(stuck: Stuck, tables: Tables, reader: Reader) -> Diagnostic:
-    if isinstance(stuck.__cause__, OverflowError):
-        return Diagnostic("limit", str(stuck.__cause__), reader.locate(stuck.previous))
     if stuck.rule:
-        code = next((code for part, code in _CODES.items() if part in stuck.rule), "syntax")
-        return Diagnostic(code, str(stuck.__cause__), reader.locate(stuck.previous))
+        return _refused(stuck, reader)
     text, _, terminal = stuck.token
     location = reader.locate(stuck.token)
     if stuck.row is None:
         return Diagnostic("limit", "this is nested too deeply", location)
-    if "op" in stuck.row and terminal.endswith(WORD):
+    if error := _bad_character(location, terminal):
+        return error
+    is_exponent = stuck.previous[2] == "INT" and reader.locate(stuck.previous).end == location.start
+    if "op" in stuck.row and terminal.endswith(WORD) and not is_exponent:
         return unknown_ops.custom(text, location)
     expected = _expectation(stuck.row, tables)
     found = "the end of the file" if terminal == END else f"`{shorten(text, 60)}`"
     error = Diagnostic("syntax", f"expected {expected}, found {found}", location)
     before = reader.locate(stuck.previous)
-    if "op" not in stuck.row and before.line < location.line:  # The line ends too soon.
+    is_between_ops = "op" in stuck.row and "VALUE" in stuck.row and terminal != END
+    if before.line < location.line and not is_between_ops:  # The line ends too soon.
         error.location = Location(before.source, before.end, before.end)
     return error
+
+
+def _refused(stuck: Stuck, reader: Reader) -> Diagnostic:
+    """An action refused what was read. A type or attribute is marked from its first token on."""
+    code = next((code for part, code in _CODES.items() if part in stuck.rule), None)
+    location = reader.locate(stuck.previous)
+    if code:
+        first = next(filter(is_token, stuck.values[-stuck.size :]), stuck.previous)
+        location = location._replace(start=first[1])
+    if isinstance(stuck.__cause__, OverflowError):
+        code = "limit"
+    return Diagnostic(code or "syntax", str(stuck.__cause__), location)
+
+
+def _bad_character(location: Location, terminal: str) -> Diagnostic | None:
+    """A pasted character also spoils the token before it, as in `memref<4×4xf32>`."""
+    source, start, end, _ = location
+    if is_foreign(source.text[end : end + 1] or " ") and source.text[start] != '"':
+        is_first = terminal == STRAY and is_foreign(source.text[start])
+        return explain_character(source, start if is_first else end)
+    return explain_character(source, start) if terminal == STRAY else None
 
 
 def _expectation(row: dict[str, int], tables: Tables) -> str:

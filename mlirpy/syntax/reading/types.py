@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from mlirpy import limits
 from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.diagnostics.source import Source
 from mlirpy.ir import registry
@@ -31,6 +32,7 @@ from mlirpy.ir.types import (
     TupleType,
     index,
 )
+from mlirpy.syntax.reading import dialect_symbols
 from mlirpy.syntax.reading.base import Reader
 
 _SIZE = re.compile(r"(\[?)\s*([0-9]+|[?*])")
@@ -42,10 +44,17 @@ def scalar_type(word: str) -> Type:
     if word in ("index", "none"):
         return index if word == "index" else NoneType()
     prefix, is_integer, width = word.partition("i")
-    return IntegerType(int(width[:12]), _SIGNEDNESS[prefix]) if is_integer else FloatType(word)
+    if not is_integer:
+        return FloatType(word)
+    bits = int(width.lstrip("0")[:12] or "0")
+    if bits > limits.MAX_INTEGER_WIDTH:
+        raise OverflowError(f"an integer type may have at most {limits.MAX_INTEGER_WIDTH} bits")
+    return IntegerType(bits, _SIGNEDNESS[prefix])
 
 
 class TypeReader(Reader):
+    allow_unregistered = True
+
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.aliases: dict[str, Attribute] = {}
@@ -90,16 +99,26 @@ class TypeReader(Reader):
         return meaning
 
     def opaque_type(self, token: Token) -> Type:
+        self.admit_foreign("bad-type", dialect_symbols.dialect(token[0]), token)
         return OpaqueType(token[0])
 
+    def admit_foreign(self, code: str, dialect: str, at: Token) -> None:
+        if not self.allow_unregistered:
+            self.fail(code, f"`{dialect}` is not a known dialect", at)
+
+    def long_form(self, opening: Token, meaning: Attribute) -> Attribute:
+        return meaning
+
     def custom_simple_type(self, name: Token, *children: Any) -> Attribute:
-        cls = registry.attribute_class(name[0])
+        cls = registry.attribute_class(dialect_symbols.short_form(name[0]))
         assert cls is not None
         return attribute_format(cls).read(children)
 
 
 def _shaped_type(opening: str, element: Type, extras: list[Attribute]) -> Type:
     found = _SIZE.findall(opening)
+    if len(found) > limits.MAX_RANK:
+        raise OverflowError(f"a shape may have at most {limits.MAX_RANK} sizes")
     sizes = [size for _, size in found]
     scalable = tuple(position for position, (bracket, _) in enumerate(found) if bracket)
     is_unranked = sizes == ["*"]

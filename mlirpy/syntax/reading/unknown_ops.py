@@ -4,16 +4,27 @@ from __future__ import annotations
 
 from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.ir import registry
+from mlirpy.syntax.reading.old_spellings import renamed_op
 
 
 def custom(name: str, location: Location) -> Diagnostic:
     """For a name without quotes."""
     dialect = registry.dialect_of(name)
-    if "." in name and not registry.is_defined_dialect(dialect):
-        message = f"cannot read the custom syntax of `{name}`: mlirpy has no `{dialect}` dialect"
-        error = Diagnostic("unknown-op", message, location)
-        return error.help("any op can be read in generic form: `mlir-opt --mlir-print-op-generic`")
-    return _misspelt(name, location)
+    if registry.op_class(name):
+        message = f'`{name}` has no custom syntax: write it in generic form, `"{name}"(...) : ...`'
+        return Diagnostic("syntax", message, location)
+    if today := renamed_op(name):
+        error = Diagnostic("unknown-op", f"there is no op `{name}` here: write `{today}`", location)
+        return error.note("older versions of MLIR spelt it this way")
+    if "." not in name or dialect in ("std", "loop") or registry.is_defined_dialect(dialect):
+        return _misspelt(name, location)
+    message = f"cannot read the custom syntax of `{name}`: mlirpy has no `{dialect}` dialect"
+    error = Diagnostic("unknown-op", message, location).help(
+        "any op can be read in generic form; convert the file with "
+        f"`mlir-opt --allow-unregistered-dialect --mlir-print-op-generic {_argument(location.file)}`"
+    )
+    ending = name.removeprefix(dialect)
+    return error.suggest(name, (known for known in _op_names() if known.endswith(ending)))
 
 
 def generic(name: str, location: Location, allow_unregistered: bool) -> Diagnostic | None:
@@ -23,10 +34,25 @@ def generic(name: str, location: Location, allow_unregistered: bool) -> Diagnost
     if "." in name and registry.is_defined_dialect(registry.dialect_of(name)):
         return _misspelt(name, location)
     if not allow_unregistered:
-        return Diagnostic("unknown-op", f"`{name}` is not an op of a known dialect", location)
+        error = Diagnostic("unknown-op", f"`{name}` is not an op of a known dialect", location)
+        return error.help(f"it is now `{today}`") if (today := renamed_op(name)) else error
     return None
 
 
 def _misspelt(name: str, location: Location) -> Diagnostic:
     error = Diagnostic("unknown-op", f"there is no op `{name}`", location)
-    return error.suggest(name, (cls.op_name for cls in registry.op_classes()))
+    if today := renamed_op(name):
+        return error.help(f"it is now `{today}`")
+    short_names = [] if "." in name else ["return", "call", "module"]
+    return error.suggest(name, _op_names() + short_names)
+
+
+def _op_names() -> list[str]:
+    return [cls.op_name for cls in registry.op_classes()]
+
+
+def _argument(file: str) -> str:
+    """A file's name as a shell must be given it."""
+    from shlex import quote  # Only this mistake needs it.
+
+    return "FILE" if file.startswith("<") else quote("./" * file.startswith("-") + file)

@@ -1,0 +1,86 @@
+"""The errors for a character that starts no token. Most are pasted from a slide or a web page."""
+
+from __future__ import annotations
+
+import unicodedata
+
+from mlirpy.diagnostics import Diagnostic, Location
+from mlirpy.diagnostics.source import Source
+
+_LOOK_ALIKES = {
+    '"': "“”„‟″«»‘’",
+    "-": "‐‑‒–—―−",
+    "->": "→⟶➔➝➞⇒\uf0e0",  # The last is Word's arrow, in the Wingdings font.
+    "x": "×✕⨯",
+    "*": "∗·⋅",
+    ">=": "≥⩾",
+    "<=": "≤⩽",
+    "<": "⟨〈‹",
+    ">": "⟩〉›",
+    "^": "ˆ∧",
+}
+_NAMES = {"%": "a value", "^": "a block", "@": "a symbol", "#": "an alias", "!": "a type"}
+
+
+def is_foreign(character: str) -> bool:
+    """Whether only a string or a comment may hold it."""
+    return not (" " <= character <= "~" or character in "\t\n\0")
+
+
+def explain_character(source: Source, offset: int) -> Diagnostic | None:
+    """None if there is no more to say than that it was not expected."""
+    character, location = source.text[offset], Location(source, offset, offset + 1)
+    if is_foreign(character):
+        return _foreign(character, location)
+    if character == '"' or source.text.startswith('@"', offset):
+        return unterminated_string(source, offset)
+    if character in _NAMES:
+        return Diagnostic(
+            "syntax", f"expected the name of {_NAMES[character]} after `{character}`", location
+        )
+    if character in "/;":
+        error = Diagnostic("syntax", f"unexpected `{character}`", location)
+        return error.note("a comment starts with `//`, an op needs no `;`, and maps use `floordiv`")
+    if character == "'":
+        return Diagnostic("syntax", "a string is written between `\"`, not `'`", location)
+    return None
+
+
+def unterminated_string(source: Source, offset: int) -> Diagnostic:
+    _, end = source.line_span(source.line_number(offset))
+    for quote in _LOOK_ALIKES['"'] + "\v\f":
+        if (found := source.text.find(quote, offset, end)) >= 0:
+            return _foreign(quote, Location(source, found, found + 1))
+    message = 'this string is not closed by a `"` before the end of its line'
+    return Diagnostic("syntax", message, Location(source, offset, end))
+
+
+def _foreign(character: str, location: Location) -> Diagnostic:
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:
+        message = f"the byte 0x{code & 0xFF:02X} is not UTF-8"
+        character = bytes([code & 0xFF]).decode("cp1252", "replace")
+        if character != "\ufffd":
+            message += f"; in Windows-1252 it is {_described(character)}"
+    else:
+        message = f"unexpected character {_described(character)}"
+    error = Diagnostic("encoding", message, location)
+    if character.isspace():
+        return error.help("write an ordinary space")
+    if not character.isprintable() and not _plain(character):
+        return error.help("it is invisible: delete it")
+    if plain := _plain(character):
+        return error.help(f"write `{plain}`")
+    return error.note("outside strings and comments, IR is written in ASCII")
+
+
+def _described(character: str) -> str:
+    shown = f"`{character}` " * character.isprintable()
+    return f"{shown}U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
+
+
+def _plain(character: str) -> str:
+    """The ASCII that a character looks like, or ""."""
+    similar = (plain for plain, glyphs in _LOOK_ALIKES.items() if character in glyphs)
+    plain = next(similar, unicodedata.normalize("NFKC", character))
+    return plain if plain.isascii() and plain.isprintable() else ""

@@ -1,0 +1,78 @@
+"""Add to a modern syntax error what the parser's stack tells: which op, and what is still open."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from mlirpy.diagnostics import Diagnostic, Location
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.operation import Operation
+from mlirpy.syntax.engine.driver import Stuck, is_token
+from mlirpy.syntax.engine.tables import END
+from mlirpy.syntax.reading.old_spellings import modern_spelling
+from mlirpy.syntax.reading.scopes import RegionScope
+
+if TYPE_CHECKING:
+    from mlirpy.syntax.reading.modern import ModernReader
+
+_GENERIC_EXAMPLE = '%r = "dialect.op"(%a, %b) {name = 1} : (i32, i32) -> i32'
+
+
+def with_context(error: Diagnostic, stuck: Stuck, reader: ModernReader) -> Diagnostic:
+    if stuck.row is None or error.code != "syntax":
+        return error
+    source, place = reader.source, reader.locate(stuck.token)
+    start, end = source.line_span(place.line)
+    if advice := modern_spelling(source.text[start:end]):
+        error.message += f"; {advice}"
+        return error
+    if re.match(r"[0-9][eE][-+]?[0-9]", source.text[max(place.start - 1, 0) : place.start + 3]):
+        return error.help("a float needs a `.` before its exponent: `1.0e-9`")
+    if stuck.token[2].startswith("DIALECT_") and re.compile(" *=").match(source.text, place.end):
+        return error.help("the name of an alias cannot hold a `.`")
+    depth = max(n for n, value in enumerate(stuck.values) if isinstance(value, RegionScope))
+    scope, pending = stuck.values[depth], stuck.values[depth + 1 :]
+    if pending:
+        return _with_example(error, pending, reader)
+    if stuck.token[2] == END:
+        error.message = "expected `}`, found the end of the file"
+        names = (
+            value.name if isinstance(value, Draft) else value for value in stuck.values[:depth]
+        )
+        owners = [name for name in names if _is_op_name(name, reader)]
+        return error.note("a region of this op is never closed", reader.locate(owners[-1]))
+    last = scope.block and scope.block.last_op
+    if last and _is_on_line(last.location, place):
+        error.message = error.message.replace("an op", f"the end of `{last.op_name}`", 1)
+        return _with_class_example(error, type(last))
+    return error
+
+
+def _is_op_name(value: Any, reader: ModernReader) -> bool:
+    return is_token(value) and (value[2] == "STRING" or value[0] in reader.formats)
+
+
+def _is_on_line(location: Location, other: Location) -> bool:
+    return location.is_known and location.line == other.line
+
+
+def _with_example(error: Diagnostic, pending: list[Any], reader: ModernReader) -> Diagnostic:
+    """`pending` is what has been read of an op: perhaps the names of its results, then its own."""
+    for value in pending[:2]:
+        if isinstance(value, Draft):
+            return _with_class_example(error, value.format.cls)
+        if _is_op_name(value, reader):
+            if value[2] == "STRING":
+                return error.note(f"an op in generic form is written like `{_GENERIC_EXAMPLE}`")
+            return _with_class_example(error, reader.formats[value[0]].cls)
+    return error
+
+
+def _with_class_example(error: Diagnostic, cls: type[Operation]) -> Diagnostic:
+    """The example is the first code in the op's docstring that shows the op's name."""
+    word = cls.op_name.rpartition(".")[2]
+    quotes = re.findall(r"`([^`]+)`", " ".join((cls.__doc__ or "").split()))
+    if example := next((code for code in quotes if word in code and " " in code), None):
+        return error.note(f"`{cls.op_name}` is written like `{example}`")
+    return error.note(f"while reading `{cls.op_name}`") if cls.is_registered else error
