@@ -14,7 +14,7 @@ from typing import Any
 
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import TypedAttr, integer_literal
-from mlirpy.ir.shaped_types import RankedType, ShapedType
+from mlirpy.ir.shaped_types import RankedType
 from mlirpy.ir.spelling import bare_or_quoted, quoted
 from mlirpy.ir.terms import Parts
 from mlirpy.ir.types import ComplexType, FloatType, IntegralType
@@ -216,10 +216,9 @@ class SparseElementsAttr(ElementsAttr):
         return f"sparse<{indices}, {self.values.literal}> : ", self.type
 
 
-class DenseResourceAttr(TypedAttr):
+class DenseResourceAttr(ElementsAttr):
     """`dense_resource<blob> : tensor<2xi32>`: the data is in the file's resource section."""
 
-    type: ShapedType
     key: str
 
     def parts(self) -> Parts:

@@ -7,6 +7,8 @@ a boolean or string, or a list of two for a complex number.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from mlirpy import limits
@@ -25,12 +27,14 @@ from mlirpy.ir.elements import (
     unpack_bits,
 )
 from mlirpy.ir.formats.draft import Token
-from mlirpy.ir.shaped_types import RankedType, ShapedType, TensorType
+from mlirpy.ir.shaped_types import RankedType, TensorType
 from mlirpy.ir.types import ComplexType, FloatType, IntegerType, IntegralType, i64
 from mlirpy.syntax.reading import bulk
 from mlirpy.syntax.reading.attributes import AttributeReader
 from mlirpy.syntax.reading.bulk import Elements
 from mlirpy.syntax.reading.numbers import Number
+
+Untyped = Callable[[Type], Attribute]
 
 _PLAIN_ELEMENT = r"(-?)([^][,\s>]+)"
 _OPENING = "dense<"
@@ -40,6 +44,18 @@ class ElementsReader(AttributeReader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._decoded: dict[int, Elements] = {}
+
+    def untyped_dense(self, literal: Elements | None) -> Untyped:
+        return partial(self.dense_elements, literal)
+
+    def untyped_dense_list(self, token: Token) -> Untyped:
+        return partial(self.dense_list, token)
+
+    def untyped_sparse(self, at: Elements | None, values: Elements | None) -> Untyped:
+        return partial(self.sparse_elements, at, values)
+
+    def untyped_resource(self, key: Token) -> Untyped:
+        return partial(self.dense_resource, key)
 
     def one_element(self, item: Any) -> Elements:
         return Elements((), [item])
@@ -65,7 +81,7 @@ class ElementsReader(AttributeReader):
         self._decoded[token[1]] = literal
         return token
 
-    def dense_list(self, token: Token, type: Type) -> Attribute:
+    def dense_list(self, token: Token, type: Type) -> Any:
         shape, values = self._decoded.pop(token[1])
         shaped = _static(type, shape)
         if data := bulk.packed(values, shaped.element):
@@ -137,8 +153,8 @@ class ElementsReader(AttributeReader):
         return SparseElementsAttr(shaped, indices, stored)
 
     def dense_resource(self, key: Token, type: Type) -> Attribute:
-        if not isinstance(type, ShapedType):
-            raise ValueError(f"elements need a tensor, vector or memref type, not `{type}`")
+        if not isinstance(type, RankedType):
+            raise ValueError(f"elements need a type with a rank, not `{type}`")
         return DenseResourceAttr(type, self.key_text(key))
 
 
