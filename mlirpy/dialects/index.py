@@ -15,7 +15,6 @@ from mlirpy.ir.constraints import any_of
 from mlirpy.ir.fields import Attr, Operand, Result
 from mlirpy.ir.kinds import BOOLEAN, INDEX, Kind, Notation, enumeration
 from mlirpy.ir.operation import Operation
-from mlirpy.ir.terms import Parts
 from mlirpy.ir.traits import Commutative, ConstantLike
 from mlirpy.ir.types import IntegerType, i1, index
 from mlirpy.numerics.integers import truncating_divide
@@ -53,18 +52,15 @@ __all__ = [
 _WORD = enumeration(INTEGER_PREDICATES).notation
 
 
-class PredicateAttr(Attribute, name="index.cmp_predicate"):
-    """`#index<cmp_predicate slt>`."""
+class PredicateAttr(Attribute, name="index"):
+    """`#index<cmp_predicate slt>`: the dialect's one attribute, which has no shorter spelling."""
 
     predicate: str
     notations: ClassVar[dict[str, Notation[str]]] = {"predicate": _WORD}
-    syntax = " $predicate"
+    syntax = "<cmp_predicate $predicate>"
 
     def check(self) -> None:
         _WORD.read(self.predicate)
-
-    def parts(self) -> Parts:
-        return (f"#index<cmp_predicate {self.predicate}>",)
 
 
 PREDICATE: Kind[str] = Kind(

@@ -125,7 +125,7 @@ def enumeration(words: Sequence[str], type: IntegralType = i64) -> Kind[str]:
         number.accepts,
         lambda attribute: words[attribute.value],
         lambda word: IntegerAttr(words.index(known(word)), type),
-        Notation("name", lambda word: (word,), known),
+        Notation("name | string", lambda word: (word,), known),
     )
 
 

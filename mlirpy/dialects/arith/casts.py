@@ -25,7 +25,7 @@ from mlirpy.ir.types import FloatType, IntegralType, index
 from mlirpy.ir.values import Value
 from mlirpy.numerics import ieee
 from mlirpy.numerics.floats import NEAREST_EVEN, FloatFormat
-from mlirpy.runtime.faults import POISON, Poison, UndefinedBehavior
+from mlirpy.runtime.faults import POISON, Fault, Poison
 
 FixedWidthLike = like(SignlessInteger)
 
@@ -87,7 +87,7 @@ class Cast(Arithmetic):
 
     def _computable(self, type: Type) -> Type:
         if isinstance(type, MemRefType):
-            raise UndefinedBehavior(f"`{self.op_name}` of a memref cannot be run", "unsupported")
+            raise Fault(f"`{self.op_name}` of a memref cannot be run")
         return type
 
 

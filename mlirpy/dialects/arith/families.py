@@ -21,7 +21,7 @@ from mlirpy.ir.traits import Commutative, Elementwise
 from mlirpy.ir.types import FloatType, IntegralType
 from mlirpy.ir.values import Value
 from mlirpy.numerics.floats import FloatFormat, rounder
-from mlirpy.runtime import UndefinedBehavior
+from mlirpy.runtime.faults import Fault
 
 Folded = Value | Attribute | None
 
@@ -37,7 +37,7 @@ def float_format(type: Type) -> FloatFormat:
     assert isinstance(type.scalar, FloatType)
     if type.scalar.width > 64:
         message = f"cannot compute with `{type.scalar}`: floats have at most 64 bits here"
-        raise UndefinedBehavior(message, "unsupported")
+        raise Fault(message)
     return type.scalar.format
 
 
