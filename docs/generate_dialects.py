@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from mlirpy.ir import registry
+from mlirpy.ir.constraints import Derived
 from mlirpy.ir.fields import AttrField, ValueField
 
 PAGE = Path(__file__).with_name("dialects.md")
@@ -20,6 +21,8 @@ its Python attributes. In a syntax, `$name` stands for a field, and `(...)?` may
 
 def describe_field(field):
     sort = type(field).__name__
+    if isinstance(field, ValueField) and isinstance(derived := field.constraint, Derived):
+        return f"{sort}: {derived.relation} `{derived.source.name}`"
     if isinstance(field, ValueField):
         return f"{sort}: {field.constraint.description}"
     if isinstance(field, AttrField):

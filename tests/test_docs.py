@@ -44,9 +44,9 @@ def check_ir(text, name):
     with pytest.raises(mlirpy.IRError) as raised:
         mlirpy.parse(text, name)
     errors = raised.value.diagnostics
-    assert {e.location.line for e in errors} == {line for line, _ in expected}, raised.value
+    assert {e.location.line for e in errors} == {line for line, _ in expected}, str(raised.value)
     for line, words in expected:
-        assert any(e.location.line == line and words in e.message for e in errors), raised.value
+        assert any(e.location.line == line and words in e.message for e in errors), str(raised.value)
 
 
 def run_page(path):

@@ -36,8 +36,8 @@ def find(paths: Iterable[str], suffix: str = ".mlir") -> Iterator[str]:
     for path in paths:
         if path == "-" or not os.path.isdir(path):
             yield path
-        elif found := _files_under(path, suffix):
-            yield from found
+        elif inside := _files_under(path, suffix):
+            yield from inside
         else:
             raise UsageError(f"the folder `{path}` holds no `{suffix}` file")
 
@@ -48,7 +48,7 @@ def _files_under(top: str, suffix: str) -> list[str]:
     for folder, inner, names in os.walk(top, onerror=lambda error: found.append(error.filename)):
         inner[:] = [name for name in inner if not name.startswith(".")]
         visible = (name for name in names if not name.startswith("."))
-        found += [os.path.join(folder, name) for name in visible if name.lower().endswith(suffix)]
+        found.extend(os.path.join(folder, n) for n in visible if n.lower().endswith(suffix))
     return sorted(found, key=lambda path: path.split(os.sep))
 
 

@@ -47,7 +47,8 @@ class Printer(Writer):
 
     def trace(self) -> tuple[str, list[tuple[int, Node]]]:
         """The text, and the offset of each line that starts an op or a block or ends a region."""
-        self._traced = nodes = []
+        nodes: list[Node] = []
+        self._traced = nodes
         parts = re.split(f"{_NODE_MARK}([0-9]+);", self.print())
         lines, offset = [], 0
         for before, number in zip(parts[::2], parts[1::2], strict=False):
@@ -137,7 +138,8 @@ class Printer(Writer):
 
     def _write_with_regions(self, op: Operation, depth: int) -> Task:
         held = self.names.hold(op)
-        self.marked_regions = regions = []
+        regions: list[Region] = []
+        self.marked_regions = regions
         *texts, last = self.op_text(op).split(_REGION_MARK)
         for text, region in zip(texts, regions, strict=True):
             self.pieces.append(text + "{\n")

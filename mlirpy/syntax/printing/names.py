@@ -91,7 +91,7 @@ class ValueNames:
             name = self._fresh(name)
         self._taken.add(name)
         block = value.block
-        self._scopes.setdefault(block and block._parent, []).append(name)
+        self._scopes.setdefault(block._parent if block else None, []).append(name)
         return name
 
     def _fresh(self, wanted: str | None) -> str:
