@@ -46,7 +46,9 @@ def check_ir(text, name):
     errors = raised.value.diagnostics
     assert {e.location.line for e in errors} == {line for line, _ in expected}, str(raised.value)
     for line, words in expected:
-        assert any(e.location.line == line and words in e.message for e in errors), str(raised.value)
+        assert any(e.location.line == line and words in e.message for e in errors), str(
+            raised.value
+        )
 
 
 def run_page(path):

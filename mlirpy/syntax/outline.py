@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mlirpy.diagnostics.source import Source
-from mlirpy.syntax.reading import dialect_symbols
 from mlirpy.syntax.reading.base import Reader
+from mlirpy.syntax.reading.dialect_symbols import SymbolRefiner
 
 _SIGNIFICANT = re.compile(
     r"""(?P<comment>//.*)
@@ -63,8 +63,11 @@ class Outline:
                 self.definitions[text[start:end]] = start
             if kind == "open":
                 brackets.append(start)
-            elif kind == "close" and brackets and self._is_body(opening := brackets.pop(), start):
-                self.bodies[opening] = start
+            elif kind == "close" and brackets:
+                opening = brackets.pop()
+                is_in_array = brackets and text[brackets[-1]] == "["
+                if not is_in_array and self._is_body(opening, start):
+                    self.bodies[opening] = start
         self._assign_bodies()
 
     def _is_body(self, opening: int, closing: int) -> bool:
@@ -91,9 +94,9 @@ def last_before(offsets: list[int], offset: int) -> int:
 
 
 def _scan(source: Source) -> Iterator[tuple[str | None, int, int]]:
-    reader, end = Reader(source), 0
+    refine, end = SymbolRefiner(Reader(source), str), 0
     while match := _SIGNIFICANT.search(source.text, end):
         start, end = match.span()
         if match.lastgroup == "name" and source.text.startswith("<", end):
-            end = start + len(dialect_symbols.refine(reader, (match[0], start, ""), str)[0])
+            end = max(end, start + len(refine((match[0], start, ""))[0]))
         yield match.lastgroup, start, end

@@ -34,10 +34,11 @@ class _Item:
 
 def print_with_comments(printer: Printer, original: Operation, source: Source) -> str:
     """`original` was read from `source`; the printer's root is that, or a converted copy."""
-    starts = {start for node in _nodes(original) if (start := _start(node)) is not None}
-    outline = Outline(source, starts)
+    nodes = list(_nodes(original))
+    outline = Outline(source, {start for node in nodes if (start := _start(node)) is not None})
     items, by_offset = _cut(printer, outline)
-    landmarks = sorted({*starts, *outline.bodies.values(), *outline.definitions.values()})
+    origins = {*(_origin(node, outline) for node in nodes), *outline.definitions.values()}
+    landmarks = sorted(origin for origin in origins if origin is not None)
     printed = sorted(by_offset)
     top, bottom = _Item(""), _Item("")
 
@@ -71,6 +72,7 @@ def _is_in_brackets(comment: Comment, item_start: int, outline: Outline) -> bool
 def _nodes(root: Operation) -> Iterator[Node]:
     for op in root.walk():
         yield op
+        yield from op.regions
         yield from (block for region in op.regions for block in region)
 
 
@@ -86,7 +88,7 @@ def _cut(printer: Printer, outline: Outline) -> tuple[list[_Item], dict[int, _It
     text, lines = printer.trace()
     origins: dict[int, int | None] = {0: None}
     for offset, node in lines:
-        origins[offset] = _end(node, outline) if isinstance(node, Region) else _start(node)
+        origins[offset] = _origin(node, outline)
     for name, offset in Outline(Source("", text)).definitions.items():
         origins[offset] = outline.definitions.get(name)
     items: list[_Item] = []
@@ -99,11 +101,15 @@ def _cut(printer: Printer, outline: Outline) -> tuple[list[_Item], dict[int, _It
     return items, by_offset
 
 
-def _end(region: Region, outline: Outline) -> int | None:
-    op = region.parent_op
+def _origin(node: Node, outline: Outline) -> int | None:
+    """Where the source has the op, the label, or the region's closing brace."""
+    if not isinstance(node, Region):
+        return _start(node)
+    op = node.parent_op
     if op is None or (start := _start(op)) is None:
         return None
-    ends, index = outline.ends.get(start, []), op.regions.index(region)
+    ends = outline.ends.get(start, [])  # An empty dictionary may have passed for a first body.
+    index = op.regions.index(node) + max(len(ends) - len(op.regions), 0)
     return ends[index] if index < len(ends) else None
 
 

@@ -26,6 +26,7 @@ _ALIAS_NAME = re.compile(r"#[\w$.-]+")
 class ModernPrinter(Printer):
     def __init__(self, root: Operation, *, generic: bool = False, locations: bool = False) -> None:
         super().__init__(root)
+        self.in_generic_form: set[object] = set()  # For ops that their syntax might misreport.
         self._generic = generic
         self._locations = locations
         self._in_custom_form: set[Operation] = set()
@@ -88,7 +89,8 @@ class ModernPrinter(Printer):
         return any(field.terminator == last_op.op_name for field in fields)
 
     def op_text(self, op: Operation) -> str:
-        text = None if self._generic or op.syntax is None else self._custom(op)
+        is_generic = self._generic or op.syntax is None or op in self.in_generic_form
+        text = None if is_generic else self._custom(op)
         text = text or self._generic_text(op)
         return text + self._debug_location(op.debug_location) if self._locations else text
 

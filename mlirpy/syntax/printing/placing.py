@@ -20,7 +20,8 @@ def place_in_printed_ir(diagnostics: list[Diagnostic], root: Operation) -> None:
     places = [d.location for d in diagnostics] + [n.location for n in notes if n.location]
     if all(place.is_known or place.subject is None for place in places):
         return
-    printed = _Printed([root, *root.ancestors()][-1])
+    culprits = {diagnostic.location.subject for diagnostic in diagnostics}
+    printed = _Printed([root, *root.ancestors()][-1], culprits)
     for diagnostic in diagnostics:
         diagnostic.location = printed.place(diagnostic.location)
         diagnostic.notes = [
@@ -30,8 +31,9 @@ def place_in_printed_ir(diagnostics: list[Diagnostic], root: Operation) -> None:
 
 
 class _Printed:
-    def __init__(self, root: Operation) -> None:
+    def __init__(self, root: Operation, culprits: set[object]) -> None:
         printer = ModernPrinter(root)
+        printer.in_generic_form = culprits
         text, lines = printer.trace()
         self._source = Source("<printed IR>", text)
         self._names = printer.names.known
