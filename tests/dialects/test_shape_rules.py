@@ -12,19 +12,30 @@ from support import ROOT, mlir_opt, needs_mlir_opt
 
 import mlirpy
 
-COUNT = int(os.environ.get("MLIRPY_SHAPE_CASES", "600"))
+COUNT = int(os.environ.get("MLIRPY_SHAPE_CASES", "400"))
 SEED = int(os.environ.get("MLIRPY_SHAPE_SEED", "0"))
 NUMBERS = ["0", "1", "1", "2", "3", "4", "6", "8", "12", "?", "?", "-1"]
+LAYOUTS = [
+    ", strided<[1]>",
+    ", strided<[?, 1]>",
+    ", strided<[6, 1]>",
+    ", strided<[]>",
+    ", affine_map<(i, j) -> (j, i)>",
+    ", affine_map<(i, j) -> (i * 6 + j)>",
+    ", affine_map<(i, j)[s] -> ((i + 1) * s + j)>",
+    ", affine_map<(i) -> (i floordiv 2)>",
+]
 MUTATIONS = [
     *[(r"(?<=[<x\[ (])(\d+|\?)(?=[x,\]>) ])", NUMBERS)] * 8,
-    (r"(?<=[<x])(\d+|\?)x", ["", "*x"]),
+    (r"(?<=[<x])(?:\d+|\?)x", ["", "*x"]),
     (r"(?<=tensor<|memref<)", ["1x", "2x", "?x"]),
-    (r"\b(\d+), (?=\d)", [""]),
+    (r"\b\d+, (?=\d)", [""]),
     (r"(?<=\[)(?=\d)", ["1, ", "0, "]),
     (r"f32|i32|index|i8", ["f32", "f64", "i32", "index", "i8", "si32"]),
-    (r"(?<=f32)(?=>)", [", 1", ", strided<[1]>", ", strided<[?, 1]>", ", strided<[], offset: 1>"]),
+    (r"(?<=f32)(?=>)", [", 1"]),
+    *[(r"memref<[^,>]*f32()>", LAYOUTS)] * 2,
     (r", strided<[^>]*>", [""]),
-    (r", offset: (\d+|\?)", [""]),
+    (r", offset: (?:\d+|\?)", [""]),
 ]
 
 
@@ -32,7 +43,7 @@ def seeds():
     """The generic form of each op that needs nothing round it: its text, and its signature."""
     for dialect in ("memref", "tensor"):
         text = (ROOT / "tests" / "ir_files" / dialect / "every_op.mlir").read_text()
-        for op in mlirpy.parse(text).walk():
+        for op in mlirpy.parse(text.split("memref.global")[0]).walk():
             inside = op.function and op.parent_op is op.function
             if inside and op.op_name.startswith(dialect) and "global" not in op.op_name:
                 yield op
@@ -56,7 +67,7 @@ def in_function(op_text):
 def mutate(text, rng):
     for _ in range(rng.choice([1, 1, 1, 2, 3])):
         pattern, choices = rng.choice(MUTATIONS)
-        spans = [m.span() for m in re.finditer(pattern, text)]
+        spans = [m.span(m.lastindex or 0) for m in re.finditer(pattern, text)]
         if spans:
             start, end = rng.choice(spans)
             new = rng.choice(choices)

@@ -25,11 +25,15 @@ from mlirpy.runtime import POISON, Buffer, UndefinedBehavior
 from mlirpy.runtime.faults import Poison
 
 
-class Indexed(Operation):
+class AtElement(Operation):
     """Names one element, `memref[indices]`."""
 
     memref = Operand(MemRefType)
     indices = Operands(IndexType)
+
+
+class Indexed(AtElement):
+    """Has one index for each axis. MLIR demands that of all but `generic_atomic_rmw`."""
 
     def verify(self) -> Iterator[Diagnostic]:
         return check_indices(self, self.memref, self.indices)

@@ -7,7 +7,7 @@ from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.arith.reductions import ATOMIC_RMW_KIND, combine, is_float_kind
-from mlirpy.dialects.memref.access import Indexed, ValueFirst
+from mlirpy.dialects.memref.access import AtElement, Indexed, ValueFirst
 from mlirpy.dialects.shapes.rules import holding
 from mlirpy.ir.constraints import SignlessInteger, any_of, element_of
 from mlirpy.ir.effects import Reads, Writes
@@ -19,7 +19,7 @@ from mlirpy.ir.types import FloatType
 from mlirpy.runtime import Buffer, RegionRuns
 
 
-class Atomic(Indexed):
+class Atomic(AtElement):
     """The result is the element as it was before."""
 
     memref = Operand(holding(MemRefType, any_of(SignlessInteger, FloatType)))
@@ -27,7 +27,7 @@ class Atomic(Indexed):
     effects = (Reads(memref), Writes(memref))
 
 
-class AtomicRMW(Atomic, ValueFirst, name="memref.atomic_rmw"):
+class AtomicRMW(Atomic, Indexed, ValueFirst, name="memref.atomic_rmw"):
     """Combine with a value: `memref.atomic_rmw addf %x, %m[%i] : (f32, memref<4xf32>) -> f32`."""
 
     kind = Attr(ATOMIC_RMW_KIND)

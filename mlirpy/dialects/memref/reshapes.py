@@ -18,7 +18,7 @@ from mlirpy.dialects.shapes.rules import (
     list_of_sizes,
     require_shape,
 )
-from mlirpy.dialects.shapes.strides import layout_of, may_equal, times
+from mlirpy.dialects.shapes.strides import has_identity_layout, layout_of, may_equal, times
 from mlirpy.ir.effects import Reads
 from mlirpy.ir.fields import Operand, Result
 from mlirpy.ir.interfaces import ViewLike
@@ -37,9 +37,10 @@ class RegroupedView(StridedView):
         expected = StridedLayout(strides, layout_of(source).offset)
         if not (source.rank and result.rank) and set(expanded.shape) - {1}:
             yield self.error(f"only 1s regroup to or from rank 0, not `{expanded}`")
-        elif source.layout is None and result.layout is not None:
-            yield self.error("the result must have no layout, like the source", "type-mismatch")
-        elif source.layout is not None and result.layout is not expected:
+        elif has_identity_layout(source):
+            if result.layout is not None:
+                yield self.error("the result must have no layout, like the source", "type-mismatch")
+        elif result.layout is not expected:
             yield self.wrong_layout(expected)
 
 
@@ -130,7 +131,7 @@ class Reshape(ViewLike, name="memref.reshape"):
         yield from check_same(self, "element", *types)
         yield from check_new_rank(self, self.shape.type, self.result.type)
         for type in dict.fromkeys(types):
-            if isinstance(type, MemRefType) and type.layout is not None:
+            if isinstance(type, MemRefType) and not has_identity_layout(type):
                 yield self.error(f"`{type}` must have no layout", "type-mismatch")
 
     def evaluate(self, source: Buffer, sizes: Buffer) -> Buffer:

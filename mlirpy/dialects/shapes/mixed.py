@@ -67,12 +67,12 @@ def check_mixed(
 class MixedList(Directive, name="mixed_list"):
     """`custom<mixed_list>($values, $numbers)` is `[%i, 4]`."""
 
-    grammar = """"[" [commas{mixed_entry}] "]"
+    grammar = """"[" "]" | "[" commas{mixed_entry} "]"
         mixed_entry: VALUE | integer"""
     brackets = "[{}]"
 
     def read(self, draft: Draft, entries: Any) -> None:
-        numbers, uses = split(entries or ())
+        numbers, uses = split(() if entries is True else entries)
         for number in numbers:
             if number is not None and i64.wrap(number) != number:
                 draft.fail(f"{number} does not fit in `i64`")
@@ -88,6 +88,6 @@ class MixedList(Directive, name="mixed_list"):
 class MixedTuple(MixedList, name="mixed_tuple"):
     """The same in parentheses: `(%i, 4)`."""
 
-    grammar = """"(" [commas{mixed_tuple_entry}] ")"
+    grammar = """"(" ")" | "(" commas{mixed_tuple_entry} ")"
         mixed_tuple_entry: VALUE | integer"""
     brackets = "({})"

@@ -57,6 +57,11 @@ def layout_of(type: MemRefType) -> StridedLayout:
     return layout
 
 
+def has_identity_layout(type: MemRefType) -> bool:
+    """As in MLIR, `strided<[1]>` counts, but no other row-major strides that are spelt out."""
+    return type.layout in (None, StridedLayout((1,), 0))
+
+
 def _row_major(shape: Shape) -> Shape:
     strides: list[int | None] = [1]
     for size in reversed(shape):
