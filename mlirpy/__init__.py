@@ -13,6 +13,7 @@ from mlirpy.version import __version__
 if TYPE_CHECKING:
     from mlirpy.diagnostics import Diagnostic, IRError
     from mlirpy.dialects.builtin import Module
+    from mlirpy.execute import run
     from mlirpy.ir.values import FunctionKind, ValueKind
     from mlirpy.reading import load, parse
     from mlirpy.verifier import verify
@@ -26,6 +27,7 @@ _HOMES = {
     "ValueKind": "ir.values",
     "load": "reading",
     "parse": "reading",
+    "run": "execute",
     "to_text": "writing",
     "verify": "verifier",
 }
@@ -39,6 +41,7 @@ __all__ = [
     "__version__",
     "load",
     "parse",
+    "run",
     "to_text",
     "verify",
 ]

@@ -26,7 +26,7 @@ from mlirpy.ir.operation import Edge, Operation
 from mlirpy.ir.shaped_types import VectorType
 from mlirpy.ir.types import IntegerType, i1, i64
 from mlirpy.ir.values import Value
-from mlirpy.runtime import UndefinedBehavior
+from mlirpy.runtime import AssertionFailed
 
 __all__ = ["Assert", "Br", "CondBr", "Switch"]
 
@@ -157,4 +157,4 @@ class Assert(Operation, name="cf.assert"):
 
     def evaluate(self, condition: int) -> None:
         if not condition:
-            raise UndefinedBehavior(f"assertion failed: {self.message}", "assertion")
+            raise AssertionFailed(f"assertion failed: {self.message}")

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+import math
+from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from mlirpy.ir.blocks import Region
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import ContainerType, RankedType
 from mlirpy.ir.traits import Elementwise
+from mlirpy.ir.values import Value
 from mlirpy.runtime.faults import POISON, UndefinedBehavior
+from mlirpy.runtime.shapes import row_major_strides
 from mlirpy.runtime.tensors import Tensor
 
 R = TypeVar("R")
@@ -88,6 +92,36 @@ def spreads_poison(op: Operation) -> bool:
 
 def poison_fault() -> UndefinedBehavior:
     return UndefinedBehavior("an operand is poison", "poison")
+
+
+def require_sound(*values: Any) -> None:
+    """For an op that sees poison, but cannot do with it in these operands."""
+    if any(value is POISON for value in values):
+        raise poison_fault()
+
+
+def counting(lower: int, upper: int, step: int) -> range:
+    """The values of an induction variable."""
+    require_sound(lower, upper, step)
+    if step <= 0:
+        raise UndefinedBehavior(f"the step must be positive, but is {step}", "bad-step")
+    return range(lower, upper, step)
+
+
+def points(ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
+    """Those of a box, in row-major order. Unlike `product`, this makes no list of a huge range."""
+    sizes = [max(0, -((each.start - each.stop) // each.step)) for each in ranges]
+    strides = row_major_strides(sizes)
+    for number in range(math.prod(sizes)):
+        axes = zip(ranges, strides, sizes, strict=True)
+        yield tuple([each[number // stride % size] for each, stride, size in axes])
+
+
+def given_back(terminator: Operation) -> list[Value]:
+    """What the op round a terminator is sent: its operands, then those of any ops that it holds
+    as a mere list, in a region that has no terminator and so cannot be run."""
+    lists = [b for region in terminator.regions for b in region if b.terminator is None]
+    return [value for op in (terminator, *chain(*lists)) for value in op.operands]
 
 
 def apply(op: Operation, operands: Sequence[Any], context: Context | None) -> tuple[Any, ...]:

@@ -41,4 +41,4 @@ def apply_map(map: AffineMap, operands: Sequence[int]) -> tuple[int, ...]:
     try:
         return tuple(index.wrap(result) for result in map.evaluate(operands))
     except ZeroDivisionError:
-        raise UndefinedBehavior(f"`{map}` divides by zero") from None
+        raise UndefinedBehavior(f"`{map}` divides by zero", "division-by-zero") from None

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.affine import notation  # noqa: F401  It defines the directives.
-from mlirpy.dialects.affine.bindings import bound_uses, check_inputs
+from mlirpy.dialects.affine.bindings import apply_map, bound_uses, check_inputs
 from mlirpy.dialects.affine.regions import new_region, yields
-from mlirpy.ir.affine_maps import IntegerSet
+from mlirpy.ir.affine_maps import AffineMap, IntegerSet
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import IntegerAttr
 from mlirpy.ir.blocks import Region
@@ -18,6 +19,7 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.traits import RecursiveEffects
 from mlirpy.ir.types import IndexType
 from mlirpy.ir.values import Use, Value
+from mlirpy.runtime import RegionRuns
 
 
 class If(RegionBranch, AffineUser, RecursiveEffects, name="affine.if", classic="if"):
@@ -52,6 +54,16 @@ class If(RegionBranch, AffineUser, RecursiveEffects, name="affine.if", classic="
             yield self.error("its regions take no arguments")
         if self.outputs and self.else_region.is_empty:
             yield self.error("it has results, so it needs an `else`")
+
+    def holds(self, *operands: int) -> bool:
+        """Whether the condition is true in a running program."""
+        condition = self.condition
+        sides = AffineMap(condition.dim_count, condition.symbol_count, condition.exprs)
+        pairs = zip(apply_map(sides, operands), condition.constraints, strict=True)
+        return all(side == 0 if is_exact else side >= 0 for side, (_, is_exact) in pairs)
+
+    def evaluate(self, *operands: int) -> RegionRuns[Any]:
+        return (yield self.then_region if self.holds(*operands) else self.else_region, ())
 
     def affine_uses(self) -> Iterator[tuple[Use, bool]]:
         return bound_uses(self, self.condition)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.dialects.affine.bindings import Binding, bound_uses, check_inputs
+from mlirpy.dialects.affine.bindings import Binding, apply_map, bound_uses, check_inputs
 from mlirpy.dialects.affine.notation import OPERAND_LISTS, read_operands, write_applied
 from mlirpy.dialects.affine.regions import new_region, yields
 from mlirpy.ir.affine_exprs import Constant, Symbol
@@ -25,6 +25,8 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.traits import RecursiveEffects
 from mlirpy.ir.types import IndexType, index
 from mlirpy.ir.values import BlockArgument, Use, Value
+from mlirpy.runtime import RegionRuns
+from mlirpy.runtime.protocol import counting, require_sound
 
 Bound = int | Value | Binding
 """A number, a value that is a symbol, or a map with its operands."""
@@ -135,6 +137,7 @@ class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", c
     step = Attr(INDEX)
     outputs = Results(same_as(inits))
     body = Body(terminator="affine.yield")
+    sees_poison = True
     syntax = (
         "custom<affine_range>($lower_map, $lower_operands, $upper_map, $upper_operands, $step)"
         " custom<affine_iter_args>($inits, type($inits)) $body attr-dict"
@@ -191,6 +194,20 @@ class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", c
                 yield self.error(f"its {side} bound must have at least one result")
         types = [index, *(init.type for init in self.inits)]
         yield from mismatch(self, self.body.arguments, types, "its body must take")
+
+    def iterations(self, *operands: int) -> range:
+        """The values of the induction variable, given those of the bounds' operands."""
+        require_sound(*operands)
+        lowers = apply_map(self.lower_map, operands[: self.lower_map.input_count])
+        uppers = apply_map(self.upper_map, operands[self.lower_map.input_count :])
+        return counting(max(lowers), min(uppers), self.step)
+
+    def evaluate(self, *operands: Any) -> RegionRuns[Any]:
+        first_init = len(operands) - len(self.inits)
+        carried = operands[first_init:]
+        for counter in self.iterations(*operands[:first_init]):
+            carried = yield self.body, (counter, *carried)
+        return carried
 
     def affine_uses(self) -> Iterator[tuple[Use, bool]]:
         return bound_uses(self, self.lower_map, self.upper_map)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
@@ -27,6 +28,8 @@ from mlirpy.ir.shaped_types import TensorType
 from mlirpy.ir.traits import RecursiveEffects, Terminator
 from mlirpy.ir.types import i64, index
 from mlirpy.ir.values import Value
+from mlirpy.runtime import RegionRuns
+from mlirpy.runtime.protocol import counting, points, require_sound
 
 DYNAMIC = i64.lowest
 _LISTS = ("lower_bound", "upper_bound", "step")
@@ -145,6 +148,25 @@ class Forall(UnorderedLoop, name="scf.forall"):
             if masks > 1 or len(self.mapping.elements) - masks != rank:
                 wanted = f"{plural(rank, 'entry', 'entries')}, besides at most one mask"
                 yield self.error(f"`mapping` must have {wanted}", "bad-attribute")
+
+    def evaluate(self, *operands: Any) -> RegionRuns[Any]:
+        """Every iteration sees the shared tensors as they were at the start."""
+        given = iter(operands)
+        lists = (self.static_lower_bound, self.static_upper_bound, self.static_step)
+        bounds = [[next(given) if n == DYNAMIC else n for n in numbers] for numbers in lists]
+        inits = tuple(given)
+        shared = dict(zip(self.iter_args, inits, strict=True))
+        writes: Sequence[Any] = self.body.entry.ops[-1].regions[0].entry.ops
+        for point in points(list(map(counting, *bounds))):
+            given = iter((yield self.body, (*point, *inits)))
+            for write in writes:
+                values = zip(write.operands, islice(given, len(write.operands)), strict=True)
+                current = [
+                    shared[v] if v is write.dest and n else x for n, (v, x) in enumerate(values)
+                ]
+                require_sound(*current)
+                shared[write.dest] = write.evaluate(*current)
+        return tuple(shared.values())
 
 
 class InParallel(Terminator, RecursiveEffects, name="scf.forall.in_parallel"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
@@ -28,6 +28,8 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.traits import Terminator, constant_of
 from mlirpy.ir.types import i1, index
 from mlirpy.ir.values import BlockArgument, Value
+from mlirpy.runtime import RegionRuns
+from mlirpy.runtime.protocol import counting, require_sound
 
 _FIRST_INIT = 3  # After the bounds and the step.
 
@@ -67,6 +69,7 @@ class For(Yielding, Loop, name="scf.for"):
     outputs = Results(same_as(inits))
     is_unsigned = Attr(flag("unsigned"), default=False, key="unsignedCmp")
     body = Body(terminator="scf.yield")
+    sees_poison = True
     syntax = (
         "$is_unsigned custom<scf_for>($lower_bound, $upper_bound, $step, $inits,"
         " type($lower_bound), type($inits)) $body attr-dict"
@@ -113,6 +116,18 @@ class For(Yielding, Loop, name="scf.for"):
     def verify(self) -> Iterator[Diagnostic]:
         return check_arguments(self, self.body, types_of([self.lower_bound, *self.inits]))
 
+    def iterations(self, *bounds: int) -> Iterable[int]:
+        """The values of the induction variable, given those of the bounds and the step."""
+        require_sound(*bounds)
+        type = self.step.type
+        numbers = map(type.unsigned if self.is_unsigned else type.signed, bounds)
+        return map(type.wrap, counting(*numbers))
+
+    def evaluate(self, lower: int, upper: int, step: int, *carried: Any) -> RegionRuns[Any]:
+        for counter in self.iterations(lower, upper, step):
+            carried = yield self.body, (counter, *carried)
+        return carried
+
     def transfers(self) -> Iterator[Transfer]:
         for sender in (self, *yields_of(self.body)):
             first = _FIRST_INIT if sender is self else 0
@@ -151,6 +166,7 @@ class While(Yielding, Loop, name="scf.while"):
     outputs = Results()
     before = Body()
     after = Body()
+    sees_poison = True
     syntax = (
         "custom<scf_while>($inits, type($inits), type($outputs))"
         " $before do $after attr-dict-with-keyword"
@@ -175,6 +191,13 @@ class While(Yielding, Loop, name="scf.while"):
                 yield self.error(f"its `{field}` region must end in `{end}`", "bad-terminator")
                 return
         yield from check_arguments(self, self.before, types_of(self.inits))
+
+    def evaluate(self, *carried: Any) -> RegionRuns[Any]:
+        while True:
+            goes_on, *values = yield self.before, carried
+            if not goes_on:
+                return values
+            carried = yield self.after, values
 
     def transfers(self) -> Iterator[Transfer]:
         yield Transfer(self, self.before, 0, self.iter_args)
@@ -201,4 +224,8 @@ class Condition(Terminator, name="scf.condition"):
     values = Operands()
     effects = ()
     parents = ("scf.while",)
+    sees_poison = True
     syntax = "($condition) attr-dict ($values : type($values))?"
+
+    def evaluate(self, condition: int, *values: Any) -> None:
+        require_sound(condition)

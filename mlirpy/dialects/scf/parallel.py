@@ -19,11 +19,15 @@ from mlirpy.ir.matching import mismatch
 from mlirpy.ir.traits import RecursiveEffects, Terminator, integer_of
 from mlirpy.ir.types import index
 from mlirpy.ir.values import BlockArgument, Value
+from mlirpy.runtime import RegionRuns
+from mlirpy.runtime.protocol import counting, points
 
 
 class UnorderedLoop(RegionBranch, Loop, RecursiveEffects):
     """Runs its body once for each point of a box. No value passes from one run to the next, and
     the op itself computes the results."""
+
+    sees_poison = True
 
     if TYPE_CHECKING:
 
@@ -119,6 +123,15 @@ class Parallel(UnorderedLoop, name="scf.parallel"):
         if isinstance(end := self.body.entry.last_op, Reduce):
             blamed = end if len(end.values) == len(self.outputs) else self
             yield from mismatch(blamed, end.values, types_of(self.outputs), "the loop reduces")
+
+    def evaluate(self, *operands: Any) -> RegionRuns[Any]:
+        """In row-major order, which is one of those allowed."""
+        rank, end = len(self.step), self.body.entry.ops[-1]
+        totals = list(operands[3 * rank :])
+        for point in points([counting(*operands[axis : 3 * rank : rank]) for axis in range(rank)]):
+            for number, value in enumerate((yield self.body, point)):
+                (totals[number],) = yield end.regions[number], (totals[number], value)
+        return totals
 
 
 class Reduce(Terminator, RecursiveEffects, name="scf.reduce"):

@@ -21,6 +21,7 @@ from mlirpy.ir.kinds import I64_ARRAY, flag
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.types import i1, index
 from mlirpy.ir.values import Value
+from mlirpy.runtime import RegionRuns
 
 
 class Selection(Yielding):
@@ -31,6 +32,9 @@ class Selection(Yielding):
     def chosen_region(self, *operands: int) -> Region:
         """The region that runs, given the value of each operand."""
         raise NotImplementedError
+
+    def evaluate(self, *operands: int) -> RegionRuns[Any]:
+        return (yield self.chosen_region(*operands), ())
 
     def transfers(self) -> Iterator[Transfer]:
         for region in self.regions:

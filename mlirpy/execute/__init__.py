@@ -1,0 +1,13 @@
+"""Running the IR: each function is compiled to Python once, with every check left in.
+
+`program` is the front. `compiler` writes the Python, with `inlining`, `accesses` and `structured`
+for what must be fast; `machine` runs it. What an op means is on its class (see `mlirpy.runtime`).
+"""
+
+from mlirpy.execute.cache import Cache, Traffic
+from mlirpy.execute.conversions import ArgumentError
+from mlirpy.execute.externals import ExternalCall
+from mlirpy.execute.machine import Step
+from mlirpy.execute.program import Program, Record, run
+
+__all__ = ["ArgumentError", "Cache", "ExternalCall", "Program", "Record", "Step", "Traffic", "run"]

@@ -1,0 +1,99 @@
+"""A short cut for loads and stores that are in order. Any other goes to the op's `evaluate`.
+
+A buffer is taken apart into local variables once, where it is defined. An access then tests the
+bounds and indexes a list. Freed or constant memory and poison indices make Python raise, and the
+machine then asks `evaluate` what was wrong.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from mlirpy.execute.inlining import CALL, expression_of
+from mlirpy.execute.units import Unit
+from mlirpy.ir import registry
+from mlirpy.ir.affine_exprs import AffineExpr, Variable
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.interfaces import LoadLike, StoreLike
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import MemRefType
+from mlirpy.ir.types import index
+from mlirpy.ir.values import Value
+from mlirpy.runtime import Buffer
+
+
+def is_plain_access(op: Operation) -> bool:
+    """Whether the op does nothing but load or store. A user's might do more."""
+    is_access = isinstance(op, LoadLike | StoreLike) and len(op.effects or ()) == 1
+    return is_access and registry.is_stock(type(op))
+
+
+def _is_dense(type: MemRefType) -> bool:
+    """Whether the offset should be 0 and the last stride 1."""
+    return type.layout is None and type.rank > 0
+
+
+def _parts(buffer: Any, rank: int, is_dense: bool) -> tuple[Any, ...]:
+    if not isinstance(buffer, Buffer) or (is_dense and (buffer.offset or buffer.strides[-1] != 1)):
+        return (None,), (), 0, *[0] * (2 * rank)  # Nothing is within these bounds.
+    writable = () if buffer.is_constant else buffer.cells
+    return buffer.cells, writable, buffer.offset, *buffer.shape, *buffer.strides
+
+
+def take_apart(unit: Unit, value: Value) -> None:
+    """For `v1`, define `v1r` and `v1w` (cells), `v1o` (offset), `v1n0`... and `v1s0`..."""
+    type = value.type
+    if isinstance(type, MemRefType) and any(map(is_plain_access, value.users)):
+        name, axes = unit.name(value), range(type.rank)
+        suffixes = ["r", "w", "o", *(f"n{n}" for n in axes), *(f"s{n}" for n in axes)]
+        call = f"{unit.bind(_parts)}({name}, {type.rank}, {_is_dense(type)})"
+        unit.assign([name + suffix for suffix in suffixes], [call])
+
+
+@lru_cache(maxsize=4096)
+def map_expressions(map: AffineMap, wraps: bool = False) -> list[str] | None:
+    """A format string for each result; None if one is long, or might divide by zero."""
+
+    def result(expr: AffineExpr, *operands: int) -> int:
+        number = expr.evaluate(*map.split(operands))
+        return index.wrap(number) if wraps and not isinstance(expr, Variable) else number
+
+    texts = [expression_of(partial(result, e), [index] * map.input_count) for e in map.results]
+    divides_well = all(e.is_pure_affine for e in map.results)
+    return texts if divides_well and not any(CALL in text for text in texts) else None
+
+
+def emit_access(unit: Unit, op: LoadLike | StoreLike, call: str) -> bool:
+    """Write the access, given Python that calls `evaluate`. False if there is no short cut."""
+    type, texts = op.memref.type, map_expressions(op.access_map)
+    if texts is None or not isinstance(type, MemRefType):
+        return False
+    if len(texts) < len(op.indices) or texts != [f"{{{n}}}" for n in range(len(op.indices))]:
+        if test := unit.poison_test(op.indices):  # The map might not use the index.
+            unit.line(f"if {test}: m.meet_poison()")
+    name, operands = unit.name(op.memref), unit.read(op.indices)
+    subscripts = [_simple(unit, text.format(*operands)) for text in texts]
+    bounds = " and ".join([f"0 <= {i} < {name}n{n}" for n, i in enumerate(subscripts)]) or "True"
+    position = _position(name, subscripts, _is_dense(type))
+    if isinstance(op, StoreLike):
+        unit.line(f"if {bounds}: {name}w[{position}] = {unit.name(op.value)}")
+        unit.line(f"else: {call}")
+    else:
+        (result,) = unit.declare(op.results)
+        unit.line(f"if not ({bounds}) or ({result} := {name}r[{position}]) is None:")
+        unit.line(f" {result} = {call}")
+    return True
+
+
+def _simple(unit: Unit, expression: str) -> str:
+    if expression.isalnum():
+        return expression
+    unit.assign([name := unit.fresh("i")], [expression])
+    return name
+
+
+def _position(name: str, subscripts: Sequence[str], is_dense: bool) -> str:
+    terms = [f"{i} * {name}s{n}" for n, i in enumerate(subscripts)]
+    return " + ".join([*terms[:-1], subscripts[-1]] if is_dense else [f"{name}o", *terms])

@@ -1,0 +1,199 @@
+"""Lends Python's lists and arrays to a run as memrefs.
+
+They are copied in, and what changed is copied back, because a cell can hold things that an array
+cannot. Every element has an address in Python's memory; elements with one address get one cell,
+so arguments that overlap behave as they would in place.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from mlirpy.diagnostics.messages import plural
+from mlirpy.execute import conversions
+from mlirpy.execute.conversions import ArgumentError, from_python, is_array, to_python
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.shaped_types import AnyMemRefType, RankedType
+from mlirpy.ir.types import ComplexType, FloatType, IntegralType
+from mlirpy.runtime import POISON, Buffer, shapes
+from mlirpy.runtime.faults import Fault
+from mlirpy.runtime.storage import Rearranged, Storage
+
+_NUMPY_FLOATS = {"f16": 2, "f32": 4, "f64": 8}
+
+
+class _Loan:
+    """Nested lists, seen as a buffer."""
+
+    def __init__(self, given: Any, type: AnyMemRefType) -> None:
+        self.given = given
+        shape, self.rows = conversions.shape_and_rows(given, type)
+        items = [item for row in self.rows for item in row]
+        self.before = conversions.elements_from_python(items, type.element)
+        self.buffer = conversions.new_buffer(type, shape, self.before)
+
+    def may_overlap(self, other: _Loan) -> bool:
+        mine = {id(row) for row in self.rows if isinstance(row, list)}
+        if other is self:
+            return 0 < len(mine) < len(self.rows)
+        return not mine.isdisjoint(map(id, other.rows))
+
+    def addresses(self) -> Sequence[Hashable]:
+        return [(id(row), n) for row in self.rows for n in range(len(row))]
+
+    def changes(self) -> list[tuple[int, Any]]:
+        if not self.buffer.storage.is_alive:
+            return []
+        pairs = enumerate(zip(self.before, self.buffer.elements(), strict=True))
+        return [(n, new) for n, (old, new) in pairs if new is not old]
+
+    def give_back(self) -> None:
+        for position, element in self.changes():
+            row, column = divmod(position, len(self.rows[0]))
+            if isinstance(self.rows[row], tuple | range):
+                raise ArgumentError("the program writes to it, so it must be made of lists")
+            self.rows[row][column] = to_python(element)
+
+
+class _ArrayLoan(_Loan):
+    """A NumPy array, seen as a buffer."""
+
+    def __init__(self, given: Any, type: AnyMemRefType) -> None:
+        inner = type.element
+        _require_dtype(given.dtype, inner.element if isinstance(inner, RankedType) else inner)
+        super().__init__(sys.modules["numpy"].asarray(given), type)
+        self.buffer.is_constant = not given.flags.writeable
+
+    def may_overlap(self, other: _Loan) -> bool:
+        array = self.given
+        if other is self:
+            return not array.flags.forc and len(set(self.addresses())) < self.buffer.size
+        numpy = sys.modules["numpy"]
+        if not is_array(other.given) or not numpy.shares_memory(array, other.given):
+            return False
+        addresses: list[Any] = [*self.addresses(), *other.addresses()]
+        is_aligned = len({address % array.itemsize for address in addresses}) == 1
+        if not is_aligned or other.given.itemsize != array.itemsize:
+            raise ArgumentError("it overlaps another argument, but not element by element")
+        return True
+
+    def addresses(self) -> Sequence[Hashable]:
+        strides, start = self.given.strides[: self.buffer.rank], self.given.ctypes.data
+        return shapes.all_positions(self.buffer.shape, strides, start)
+
+    def give_back(self) -> None:
+        array, buffer, numpy = self.given, self.buffer, sys.modules["numpy"]
+        changes = self.changes()
+        proper = [(n, new) for n, new in changes if new is not None and new is not POISON]
+        if proper:
+            values = [to_python(new) for _, new in proper]
+            if array.dtype.kind == "u":
+                values = numpy.array(values, dtype=object) & (256**array.itemsize - 1)
+            elif array.dtype.kind == "i" and isinstance(buffer.element, IntegralType):
+                values = [buffer.element.signed(value) for value in values]
+            elif array.dtype.kind == "c":
+                values = [complex(*pair) for pair in values]
+            if buffer.rank:
+                array[numpy.unravel_index([n for n, _ in proper], buffer.shape)] = values
+            else:
+                array[...] = values[0]
+        if len(proper) < len(changes):
+            message = "it is left with poison or uninitialised elements, which an array cannot hold"
+            raise Fault(message, "poison")
+
+
+def _require_dtype(dtype: Any, element: Type) -> None:
+    """The array must hold exactly what the memref does, or all of it if NumPy has no such type."""
+    if isinstance(element, IntegralType):
+        size = next((n for n in (1, 2, 4) if 8 * n >= element.width), 8)
+        fits = dtype.kind in "iu" and dtype.itemsize == size and element.width <= 64
+        wanted = "bool" if element.width == 1 else f"int{8 * size}"
+        fits = dtype.kind == "b" if element.width == 1 else fits
+    elif isinstance(element, FloatType):
+        size = _NUMPY_FLOATS.get(element.name, 4 if element.width < 32 else 8)
+        fits, wanted = (dtype.kind, dtype.itemsize) == ("f", size), f"float{8 * size}"
+    elif isinstance(element, ComplexType) and isinstance(element.element, FloatType):
+        wanted = f"complex{2 * element.element.width}"
+        fits = dtype.name == wanted
+    else:
+        raise ArgumentError(f"an array cannot hold `{element}`; pass lists")
+    if not fits:
+        raise ArgumentError(f"expected an array of `{wanted}` for `{element}`, found `{dtype}`")
+
+
+def _share(loans: Sequence[_Loan]) -> None:
+    """Move overlapping buffers into one allocation, in which each address has one cell."""
+    element = loans[0].buffer.element
+    if any(loan.buffer.element is not element for loan in loans):
+        raise ArgumentError("it overlaps an argument that has another element type")
+    storage = Storage(element, 0, "argument")
+    slots: dict[Hashable, int] = {}
+    for number, loan in enumerate(loans):
+        buffer = loan.buffer
+        # A cell that the layout skips has no address, and so is not shared.
+        keys: list[Hashable] = [("gap", number, n) for n in range(len(buffer.cells))]
+        for position, address in zip(buffer.positions(), loan.addresses(), strict=True):
+            keys[position] = address
+        for position, key in enumerate(keys):
+            if slots.setdefault(key, len(slots)) == len(storage.cells):
+                storage.cells.append(buffer.cells[position])
+        places = [slots[key] for key in keys]
+        buffer.storage = storage
+        buffer.cells = Rearranged(storage.cells, len(places), places.__getitem__)
+        loan.before = buffer.elements()
+
+
+class Arguments:
+    """`values` are what the function is given."""
+
+    def __init__(self, function: FunctionLike, given: Sequence[Any]) -> None:
+        self.function = function
+        self.values: list[Any] = []
+        self._loans: dict[int, _Loan] = {}
+        types = function.function_type.inputs
+        if len(given) != len(types):
+            takes = f"{plural(len(types), 'argument')} ({', '.join(map(str, types))})"
+            error = ArgumentError(f"`@{function.name}` takes {takes}, but got {len(given)}")
+            error.diagnostics[0].location = function.location
+            raise error
+        groups: list[list[_Loan]] = []
+        for number, (item, type) in enumerate(zip(given, types, strict=True)):
+            with self.blaming(number):
+                if (
+                    isinstance(type, AnyMemRefType)
+                    and item is not POISON
+                    and not isinstance(item, Buffer)
+                ):
+                    loan = self._loans[number] = (_ArrayLoan if is_array(item) else _Loan)(
+                        item, type
+                    )
+                    met = [group for group in groups if any(map(loan.may_overlap, group))]
+                    groups = [group for group in groups if group not in met]
+                    groups.append([*(other for group in met for other in group), loan])
+                    if met or loan.may_overlap(loan):
+                        _share(groups[-1])
+                    self.values.append(loan.buffer)
+                else:
+                    self.values.append(from_python(item, type))
+
+    @contextmanager
+    def blaming(self, number: int) -> Iterator[None]:
+        """Say which argument a fault is about."""
+        function = self.function
+        try:
+            yield
+        except Fault as fault:
+            found, value = fault.diagnostics[0], function.arguments[number : number + 1]
+            name = f"argument {number + 1}" + (f" (`{value[0]}`)" if value else "")
+            found.message = f"{name} of `@{function.name}`: {found.message}"
+            found.location = value[0].location if value else function.location
+            raise
+
+    def give_back(self) -> None:
+        for number, loan in self._loans.items():
+            with self.blaming(number):
+                loan.give_back()

@@ -1,0 +1,82 @@
+"""A model of a data cache: set-associative, least recently used out first, allocating on a write.
+
+Allocations lie one after the other, in the order in which the run meets them, each from the start
+of a line. So the figures are the same on every machine.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from mlirpy.ir.attributes import SymbolRefAttr
+from mlirpy.ir.values import Value
+from mlirpy.runtime import Buffer
+from mlirpy.runtime.storage import Rearranged, Reinterpreted, Storage, byte_size
+
+
+@dataclass(frozen=True)
+class Cache:
+    """`size` and `line` are in bytes; `ways` is the number of lines in a set."""
+
+    size: int
+    line: int
+    ways: int
+
+    def __post_init__(self) -> None:
+        if min(self.size, self.line, self.ways) <= 0 or self.size % (self.line * self.ways):
+            raise ValueError("a cache's size must be a positive multiple of line × ways")
+
+
+class Traffic(NamedTuple):
+    hits: int
+    misses: int
+
+
+class CacheModel:
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
+        self._set_count = cache.size // (cache.line * cache.ways)
+        self._sets: dict[int, dict[int, None]] = defaultdict(dict)  # Oldest line first.
+        self._places: WeakKeyDictionary[Storage, tuple[int, list[int]]] = WeakKeyDictionary()
+        self._tallies: dict[Value, list[int]] = {}
+        self._end = 0
+
+    def place(self, buffer: object, value: Value) -> None:
+        """Give new memory an address. Its accesses count for the first value that holds it."""
+        if isinstance(buffer, Buffer) and (storage := buffer.storage) not in self._places:
+            self._places[storage] = self._end, self._tallies.setdefault(value, [0, 0])
+            size = len(storage.cells) * byte_size(storage.element)
+            self._end += size + -size % self.cache.line
+
+    def touch(self, buffer: Buffer, indices: Sequence[int]) -> None:
+        """One access, which misses if any line of the element is absent."""
+        storage, cells, position = buffer.storage, buffer.cells, buffer.position(indices)
+        while isinstance(cells, Rearranged | Reinterpreted):
+            cells, position = cells.cells, cells.place(position)
+        start, tally = self._places[storage]
+        first = start + position % len(cells) * byte_size(storage.element)
+        last = first + byte_size(buffer.element) - 1
+        lines = range(first // self.cache.line, last // self.cache.line + 1)
+        tally[sum(map(self._misses, lines)) > 0] += 1
+
+    def _misses(self, line: int) -> bool:
+        held = self._sets[line % self._set_count]
+        is_absent = held.pop(line, True) is not None
+        held[line] = None
+        if len(held) > self.cache.ways:
+            del held[next(iter(held))]
+        return is_absent
+
+    def traffic(self) -> dict[str, Traffic]:
+        """By names such as `@gemm:%A`. Values that share a name are numbered from the second."""
+        found: dict[str, Traffic] = {}
+        seen: dict[str, int] = defaultdict(int)
+        for value, tally in self._tallies.items():
+            name = f"{SymbolRefAttr(value.function.name) if value.function else ''}:{value}"
+            seen[name] += 1
+            found[name if seen[name] == 1 else f"{name} ({seen[name]})"] = Traffic(*tally)
+        return found

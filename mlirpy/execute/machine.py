@@ -1,0 +1,228 @@
+"""The state of one run, and the loop that drives the compiled functions.
+
+The generated code does not keep track of where it is. When something is raised, the line numbers
+of the stopped frames say which ops were running, and their variables hold the operands.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from types import FrameType
+from typing import Any, NamedTuple, NoReturn, cast
+
+from mlirpy.diagnostics.messages import shorten
+from mlirpy.execute.accesses import is_plain_access
+from mlirpy.execute.cache import CacheModel
+from mlirpy.execute.externals import Externals
+from mlirpy.execute.units import Frame, Unit
+from mlirpy.ir.attributes import SymbolRefAttr
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.interfaces import CallLike
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.symbols import SymbolResolver
+from mlirpy.runtime import POISON, LimitExceeded, protocol
+from mlirpy.runtime.faults import Fault
+
+MAX_CALL_DEPTH = 100_000
+_MAX_SHOWN = 8  # Operands, or callers, in one error.
+
+
+class Step(NamedTuple):
+    """One execution of an op. `depth` counts the calls that are under way round its function."""
+
+    op: Operation
+    operands: tuple[Any, ...]
+    results: tuple[Any, ...]
+    depth: int
+
+    def __str__(self) -> str:
+        op = self.op
+        given = ", ".join(map(_binding, op.operands, self.operands))
+        made = ", ".join(map(_binding, op.results, self.results))
+        text = f"{op.op_name}({given})" + (f" -> {made}" if made else "")
+        place = f"{op.location.line:>4}" if op.location.is_known else "   ?"
+        return f"{place} | {'  ' * min(self.depth, 20)}{text}"
+
+
+def _binding(value: object, contents: object) -> str:
+    is_huge = isinstance(contents, int) and contents.bit_length() > 1024  # `repr` may refuse.
+    return f"{value} = {shorten(format(contents, '#x') if is_huge else repr(contents), 100)}"
+
+
+class Machine:
+    """It is also the `Context` that `evaluate` is given."""
+
+    def __init__(
+        self,
+        unit_of: Callable[[FunctionLike], Unit],
+        symbols: SymbolResolver,
+        globals: dict[Operation, Any],
+        externals: Externals,
+        fuel: float,
+        trace: Callable[[Step], object] | None,
+        cache: CacheModel | None,
+    ) -> None:
+        self.unit_of, self.symbols, self.globals = unit_of, symbols, globals
+        self.externals, self.fuel, self.trace, self.cache = externals, fuel, trace, cache
+        self.steps = self.depth = 0
+        self.visits: dict[Block, int] = {}
+        self.stack: list[protocol.Releasable] = []
+        self.state: dict[str, Any] = {}
+        self._numbers: dict[int, tuple[int, object]] = {}
+
+    # The context.
+
+    def on_stack(self, memory: protocol.Held) -> protocol.Held:
+        self.stack.append(memory)
+        return memory
+
+    def global_value(self, user: Operation, name: str) -> Any:
+        definition = self.symbols.resolve(user, name)
+        if definition is None:
+            raise Fault(f"there is no global `{SymbolRefAttr(name)}`")
+        if definition not in self.globals:
+            self.globals[definition] = definition.evaluate()
+        return self.globals[definition]
+
+    def number_of(self, thing: object) -> int:
+        # Holding on to the thing keeps its `id` from being used again.
+        return self._numbers.setdefault(id(thing), (len(self._numbers), thing))[0]
+
+    # For the generated code.
+
+    def enter(self, block: Block, op_count: int) -> None:
+        if self.steps + op_count > self.fuel:
+            raise LimitExceeded(f"out of fuel after {self.steps:,} steps", "out-of-fuel")
+        self.steps += op_count
+        self.visits[block] = self.visits.get(block, 0) + 1
+
+    def observe(self, op: Operation, operands: tuple[Any, ...], results: tuple[Any, ...]) -> None:
+        assert self.trace is not None
+        self.trace(Step(op, operands, results, self.depth))
+
+    def unwind(self, height: int) -> None:
+        while len(self.stack) > height:
+            self.stack.pop().release()
+
+    def resolve(self, call: Operation, reference: Any) -> Operation | None:
+        if reference is POISON:
+            self.meet_poison()
+        return self.symbols.resolve(call, reference)
+
+    def meet_poison(self) -> NoReturn:
+        raise protocol.poison_fault()
+
+    def refuse(self, op: Operation) -> NoReturn:
+        fault = Fault("this op has no meaning here, so it cannot be run", "no-meaning")
+        if not op.is_registered:
+            fault.diagnostics[0].help("declare a class for it, with an `evaluate` method")
+        raise fault
+
+    # Running.
+
+    def counts(self) -> dict[str, int]:
+        """How often ops of each name ran, most often first."""
+        totals: Counter[str] = Counter()
+        for block, visits in self.visits.items():
+            for op in block:
+                totals[op.op_name] += visits
+        return dict(sorted(totals.items(), key=lambda item: (-item[1], item[0])))
+
+    def call(self, function: FunctionLike, arguments: Sequence[Any]) -> tuple[Any, ...]:
+        frames: list[tuple[Frame, int | None]] = []
+        try:
+            return self._drive(frames, function, arguments)
+        except Exception as error:
+            fault = _explain(error, [frame for frame, _ in frames], function)
+            if fault is None:
+                raise
+        finally:
+            self.unwind(0)
+        raise fault
+
+    def _drive(
+        self, frames: list[tuple[Frame, int | None]], callee: Any, values: Any
+    ) -> tuple[Any, ...]:
+        """Beside each frame is the height of the stack at its start; None if it is not a call."""
+        units: dict[FunctionLike, Unit] = {}
+        self.depth = -1
+        while True:
+            if type(callee) is Unit:
+                frames.append((callee.start(self, *values), None))
+                values = None
+            elif callee in units or not callee.is_declaration:
+                unit = units.get(callee) or units.setdefault(callee, self.unit_of(callee))
+                if len(frames) >= MAX_CALL_DEPTH:
+                    raise LimitExceeded(f"calls are nested more than {MAX_CALL_DEPTH:,} deep")
+                frames.append((unit.start(self, *values), len(self.stack)))
+                self.depth, values = self.depth + 1, None
+            else:
+                values = self.externals.call(callee, values)
+            while frames:
+                try:
+                    callee, values = frames[-1][0].send(values)
+                    break
+                except StopIteration as end:
+                    values, height = end.value, frames.pop()[1]
+                if height is not None:
+                    self.depth -= 1
+                    self.unwind(height)
+            else:
+                return tuple(values)
+
+
+def _explain(error: Exception, frames: Sequence[Frame], entry: FunctionLike) -> Fault | None:
+    """The fault with its place, values and callers. None if the program is not to blame."""
+    stopped: list[FrameType | None] = [cast("Any", frame).gi_frame for frame in frames]
+    places = [(frame, frame.f_lineno) for frame in stopped if frame]
+    trail = error.__traceback__
+    while trail and "UNIT" not in trail.tb_frame.f_globals:
+        trail = trail.tb_next
+    if trail and stopped and stopped[-1] is None:
+        places.append((trail.tb_frame, trail.tb_lineno))
+    ops: list[Operation] = [frame.f_globals["UNIT"].op_at(line) for frame, line in places]
+    op = ops[-1] if ops else entry
+    operands = places[-1][0].f_globals["UNIT"].operands_in(places[-1][0], op) if ops else []
+    fault = error if isinstance(error, Fault) else _fault_behind(error, op, operands)
+    if fault is None or fault.diagnostics[0].location.is_known:  # From a run within an external.
+        return fault
+    diagnostic = fault.diagnostics[0]
+    diagnostic.location, diagnostic.message = op.location, f"`{op.op_name}`: {diagnostic.message}"
+    known = {v: x for v, x in zip(op.operands, operands, strict=False) if x is not None}
+    if known and diagnostic.code != "out-of-fuel":
+        diagnostic.note(
+            "where " + ", ".join(map(_binding, list(known)[:_MAX_SHOWN], known.values()))
+        )
+    calls = [(call, len(list(run))) for call, run in groupby(reversed(ops[:-1]))]
+    calls = [(call, count) for call, count in calls if isinstance(call, CallLike)]
+    diagnostic.note(f"in {_function_name(op)}")
+    for call, count in calls[:_MAX_SHOWN]:
+        times = f" ({count:,} times)" if count > 1 else ""
+        diagnostic.note(f"called from {_function_name(call)} at {call.location}{times}")
+    if rest := sum(count for _, count in calls[_MAX_SHOWN:]):
+        diagnostic.note(f"and {rest:,} more calls")
+    return fault.with_traceback(None)
+
+
+def _function_name(op: Operation) -> str:
+    function = op if isinstance(op, FunctionLike) else op.function
+    return f"`{SymbolRefAttr(function.name)}`" if function else "no function"
+
+
+def _fault_behind(error: Exception, op: Operation, operands: Sequence[Any]) -> Fault | None:
+    """The fault of the program's that made Python raise, if there is one."""
+    if isinstance(error, MemoryError):
+        return LimitExceeded("there is not enough memory")
+    if isinstance(error, IndexError | TypeError) and is_plain_access(op):
+        try:
+            protocol.apply(op, operands, None)
+        except Fault as fault:
+            return fault
+        except (TypeError, AttributeError):
+            pass
+    if isinstance(error, TypeError | AttributeError) and not isinstance(op, CallLike):
+        return protocol.poison_fault() if any(value is POISON for value in operands) else None
+    return None

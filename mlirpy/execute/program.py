@@ -1,0 +1,195 @@
+"""A module made ready to run, and what can be learnt from one run."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from mlirpy import verifier
+from mlirpy.dialects.builtin import Module
+from mlirpy.execute.arguments import Arguments
+from mlirpy.execute.cache import Cache, CacheModel, Traffic
+from mlirpy.execute.compiler import Probes, compile_function
+from mlirpy.execute.conversions import ArgumentError, to_python
+from mlirpy.execute.externals import ExternalCall, Externals
+from mlirpy.execute.machine import Machine, Step
+from mlirpy.execute.units import Unit
+from mlirpy.ir.attributes import SymbolRefAttr
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.symbols import SymbolOp, SymbolResolver
+from mlirpy.runtime import Buffer, protocol
+from mlirpy.runtime.faults import Fault
+
+Tracer = Callable[[Step], object]
+
+
+class Record(NamedTuple):
+    """All that was seen of a run. After a fault there are no results, and `steps` and `counts`
+    take in the whole of each block that was entered."""
+
+    results: tuple[Any, ...]
+    fault: Fault | None
+    arguments: tuple[Any, ...]
+    """As they were at the end; None for a memref that was freed."""
+    globals: dict[str, Any]
+    """The final contents of the public ones."""
+    calls: list[ExternalCall]
+    steps: int
+    counts: dict[str, int]
+    cache: dict[str, Traffic]
+
+
+class Program:
+    """A module that can be run many times. Each function is compiled when it is first called.
+
+    Globals keep their contents from run to run, until `reset`. After editing the module, make a
+    new program.
+    """
+
+    def __init__(
+        self,
+        module: Module,
+        externals: Mapping[str, Callable[..., Any]] | None = None,
+        *,
+        verify: bool = True,
+    ) -> None:
+        if not isinstance(module, Module):
+            raise TypeError(f"expected a module, found `{type(module).__name__}`; parse it first")
+        if verify:
+            verifier.verify(module)
+        self.module = module
+        self.externals = {} if externals is None else externals
+        self._symbols = SymbolResolver()
+        self._units: dict[tuple[Probes, FunctionLike], Unit] = {}
+        self._globals: dict[Operation, Any] = {}
+
+    def reset(self) -> None:
+        """Give the globals their initial contents again."""
+        self._globals = {}
+
+    def run(
+        self, name: str, /, *arguments: Any, fuel: int | None = None, trace: Tracer | None = None
+    ) -> Any:
+        """Call a function, and return None, its result, or a tuple of several.
+
+        `fuel` is the most ops that may be executed. `trace` is called with each `Step`.
+        """
+        probes = Probes(steps=fuel is not None, trace=trace is not None)
+        machine = self._machine(probes, fuel, trace, None, None)
+        results = _call(machine, self._arguments(name, arguments))
+        return results[0] if len(results) == 1 else results or None
+
+    def record(
+        self,
+        name: str,
+        /,
+        *arguments: Any,
+        fuel: int | None = None,
+        trace: Tracer | None = None,
+        cache: Cache | None = None,
+    ) -> Record:
+        """Like `run`, but slower, and a fault of the program's is recorded rather than raised."""
+        calls: list[ExternalCall] = []
+        model = CacheModel(cache) if cache else None
+        probes = Probes(steps=True, trace=trace is not None, cache=model is not None)
+        machine = self._machine(probes, fuel, trace, model, calls)
+        given, fault = self._arguments(name, arguments), None
+        try:
+            results = _call(machine, given)
+        except Fault as raised:
+            results, fault = (), raised
+        finals, traffic = tuple(map(_contents, given.values)), model.traffic() if model else {}
+        globals = self._public_globals(machine)
+        return Record(
+            results, fault, finals, globals, calls, machine.steps, machine.counts(), traffic
+        )
+
+    def function(self, name: str) -> FunctionLike:
+        """The function of that name, given with or without `@`."""
+        table = self._symbols.table(self.module)
+        found = table.get(name) or table.get(name.removeprefix("@"))
+        if isinstance(found, FunctionLike):
+            return found
+        wanted = f"@{name.removeprefix('@')}"
+        known = [f"@{function.name}" for function in self.module.functions]
+        error = ArgumentError(f"there is no function `{wanted}`", "undefined-function")
+        error.diagnostics[0].note(f"there are: {', '.join(known) or 'none'}").suggest(wanted, known)
+        raise error
+
+    def _arguments(self, name: str, given: Sequence[Any]) -> Arguments:
+        arguments = Arguments(function := self.function(name), given)
+        for number, value in enumerate(arguments.values):
+            if isinstance(value, SymbolRefAttr):
+                type = function.function_type.inputs[number]
+                with arguments.blaming(number):
+                    if self.function(value.name).function_type is not type:
+                        raise ArgumentError(f"`{value}` does not have the type `{type}`")
+        return arguments
+
+    def _machine(
+        self,
+        probes: Probes,
+        fuel: int | None,
+        trace: Tracer | None,
+        cache: CacheModel | None,
+        calls: list[ExternalCall] | None,
+    ) -> Machine:
+        unit_of, externals = partial(self._unit, probes), Externals(self.externals, calls)
+        allowed = math.inf if fuel is None else fuel
+        return Machine(unit_of, self._symbols, self._globals, externals, allowed, trace, cache)
+
+    def _unit(self, probes: Probes, function: FunctionLike) -> Unit:
+        if (probes, function) not in self._units:
+            self._units[probes, function] = compile_function(function, self._symbols, probes)
+        return self._units[probes, function]
+
+    def _public_globals(self, machine: Machine) -> dict[str, Any]:
+        found = {}
+        for name, op in self._symbols.table(self.module).items():
+            if isinstance(op, SymbolOp) and op.is_public and protocol.convention(type(op))[0]:
+                with suppress(Fault):  # It is defined elsewhere, or too large.
+                    found[name] = _contents(machine.global_value(op, name))
+        return dict(sorted(found.items()))
+
+
+def _contents(value: Any) -> Any:
+    return None if isinstance(value, Buffer) and not value.storage.is_alive else to_python(value)
+
+
+def _call(machine: Machine, arguments: Arguments) -> tuple[Any, ...]:
+    function = arguments.function
+    try:
+        results = machine.call(function, arguments.values)
+    except BaseException:
+        with suppress(Fault):  # What was stored before the fault stays stored.
+            arguments.give_back()
+        raise
+    arguments.give_back()
+    try:
+        return tuple(map(to_python, results))
+    except Fault as fault:
+        found = fault.diagnostics[0]
+        found.message = f"the result of `@{function.name}`: {found.message}"
+        found.location = function.location
+        raise
+
+
+def run(
+    module: Module,
+    name: str = "main",
+    /,
+    *arguments: Any,
+    fuel: int | None = None,
+    externals: Mapping[str, Callable[..., Any]] | None = None,
+    trace: Tracer | None = None,
+) -> Any:
+    """Call a function of a module, and return None, its result, or a tuple of several.
+
+    An argument is a number, nested lists or a NumPy array; one for a memref is changed in place.
+    To call many times, or to count and measure, keep a `mlirpy.execute.Program`.
+    """
+    return Program(module, externals).run(name, *arguments, fuel=fuel, trace=trace)
