@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint docs clean
+.PHONY: demo test lint benchmark docs clean
 
 demo: $(VENV)/has-core
 	$(BIN)/mlirpy verify examples/sum.mlir examples/classic.mlir
@@ -23,11 +23,14 @@ lint: $(VENV)/has-lint
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
+benchmark: $(VENV)/has-core
+	$(BIN)/python -m benchmarks
+
 docs: $(VENV)/has-core
 	$(BIN)/python docs/generate_dialects.py
 
 clean:
-	rm -rf .venv dist .*_cache .hypothesis
+	rm -rf .venv .peers dist .*_cache .hypothesis
 
 $(VENV)/has-core: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("mlirpy needs Python 3.10 or later; name one, as in `make demo PYTHON=python3.12`")'

@@ -1,0 +1,1 @@
+"""Measure mlirpy beside its peers: `python -m benchmarks`."""
