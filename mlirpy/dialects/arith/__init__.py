@@ -16,7 +16,7 @@ from mlirpy.dialects.arith.casts import (
     TruncI,
     UIToFP,
 )
-from mlirpy.dialects.arith.comparisons import CmpF, CmpI, Select, SelectTypes
+from mlirpy.dialects.arith.comparisons import CmpF, CmpI, Select
 from mlirpy.dialects.arith.constants import Constant
 from mlirpy.dialects.arith.divisions import (
     CeilDivSI,
@@ -104,7 +104,6 @@ __all__ = [
     "ScalingExtF",
     "ScalingTruncF",
     "Select",
-    "SelectTypes",
     "ShLI",
     "ShRSI",
     "ShRUI",

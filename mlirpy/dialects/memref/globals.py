@@ -29,7 +29,7 @@ class InitialValue(Directive, name="initial_value"):
     """`= uninitialized`, or `= dense<[1, 2]>` without the type, which follows from the memref's."""
 
     grammar = """"=" initial_value
-        initial_value: "uninitialized" """
+        initial_value: "uninitialized" | untyped_elements"""
     is_optional = True
 
     def read(self, draft: Draft, parsed: Literal[True] | Callable[[Type], Attribute]) -> None:
