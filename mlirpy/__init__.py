@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from mlirpy.version import __version__
 
 if TYPE_CHECKING:
+    from mlirpy.analysis.dims_and_symbols import is_valid_dim, is_valid_symbol
     from mlirpy.diagnostics import Diagnostic, IRError
     from mlirpy.dialects.builtin import Module
     from mlirpy.execute import run
@@ -25,6 +26,8 @@ _HOMES = {
     "IRError": "diagnostics",
     "Module": "dialects.builtin",
     "ValueKind": "ir.values",
+    "is_valid_dim": "analysis.dims_and_symbols",
+    "is_valid_symbol": "analysis.dims_and_symbols",
     "load": "reading",
     "parse": "reading",
     "run": "execute",
@@ -39,6 +42,8 @@ __all__ = [
     "Module",
     "ValueKind",
     "__version__",
+    "is_valid_dim",
+    "is_valid_symbol",
     "load",
     "parse",
     "run",

@@ -2,22 +2,28 @@
 
 from mlirpy.analysis.call_graph import CallGraph
 from mlirpy.analysis.dataflow import Dataflow, Solution
+from mlirpy.analysis.dims_and_symbols import DimsAndSymbols, is_valid_dim, is_valid_symbol
 from mlirpy.analysis.dominance import Dominance, dominance_frontiers, dominators, post_dominators
 from mlirpy.analysis.liveness import Liveness
 from mlirpy.analysis.loops import NaturalLoop, is_reducible, natural_loops
 from mlirpy.analysis.steps import Step
+from mlirpy.analysis.verdicts import Verdict
 
 __all__ = [
     "CallGraph",
     "Dataflow",
+    "DimsAndSymbols",
     "Dominance",
     "Liveness",
     "NaturalLoop",
     "Solution",
     "Step",
+    "Verdict",
     "dominance_frontiers",
     "dominators",
     "is_reducible",
+    "is_valid_dim",
+    "is_valid_symbol",
     "natural_loops",
     "post_dominators",
 ]

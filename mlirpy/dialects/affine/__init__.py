@@ -7,6 +7,7 @@ from mlirpy.dialects.affine.conditionals import If
 from mlirpy.dialects.affine.loops import For
 from mlirpy.dialects.affine.maps import Apply, Max, Min
 from mlirpy.dialects.affine.memory import Load, Store
+from mlirpy.dialects.affine.parallel import Parallel
 from mlirpy.dialects.affine.regions import Yield
 
-__all__ = ["Apply", "For", "If", "Load", "Max", "Min", "Store", "Yield"]
+__all__ = ["Apply", "For", "If", "Load", "Max", "Min", "Parallel", "Store", "Yield"]

@@ -184,6 +184,10 @@ class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", c
     def runs_at_least_once(self) -> bool:
         return bool(self.trip_count)
 
+    @property
+    def adds_no_risk(self) -> bool:
+        return self.step == 1  # A longer step may overflow past the bound.
+
     def verify(self) -> Iterator[Diagnostic]:
         for side, map, operands in (
             ("lower", self.lower_map, self.lower_operands),

@@ -1,0 +1,231 @@
+"""Which values may an affine op take as dims, and which as symbols?
+
+A *symbol* stays the same throughout a loop nest. A *dim* is a symbol, an affine loop's variable, or
+an affine function of those. A classic function follows the rules of 2018, and all else MLIR 22's.
+
+Each rule is a generator that yields its questions about other values to a loop, which remembers
+the answers. So a chain of any length costs one step for each link, and no recursion.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Generator, Iterable
+from typing import Any, NamedTuple
+
+from mlirpy.analysis.verdicts import Verdict
+from mlirpy.dialects.shapes.queries import AnyDim
+from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.interfaces import AffineUser
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import MemRefType
+from mlirpy.ir.traits import (
+    AffineScope,
+    AppliesAffineMap,
+    ConstantLike,
+    IsolatedFromAbove,
+    RecursiveEffects,
+)
+from mlirpy.ir.types import index
+from mlirpy.ir.values import Value
+
+DIM, SYMBOL = False, True
+Rule = Generator[tuple[Value, bool], Verdict, Verdict]
+"""Yields a value and a role, and is sent the verdict on them."""
+
+# MLIR follows a size back to these ops alone, and not, for instance, to `memref.alloca`.
+_SIZE_MAKERS = ("memref.alloc", "memref.subview", "memref.view")
+_SIZE_KEEPER = "memref.cast"
+
+_TOP_LEVEL = "is defined at the top level"
+_MADE_FROM = "is `{op}` of `{cause}`"
+
+
+def is_valid_dim(value: Value, at: Operation | Block | None = None) -> Verdict:
+    """May the value be a dim of an op that stands `at` some place, by default where it is defined?
+
+    The answer is truthy or falsy, and has a `reason`. Whether the value is visible there is for
+    `Dominance` to say. To ask about many values, keep a `DimsAndSymbols`.
+    """
+    return DimsAndSymbols().dim(value, at)
+
+
+def is_valid_symbol(value: Value, at: Operation | Block | None = None) -> Verdict:
+    """Like `is_valid_dim`, for a symbol."""
+    return DimsAndSymbols().symbol(value, at)
+
+
+class _Scope(NamedTuple):
+    """`top_level` holds the regions whose values are all symbols."""
+
+    top_level: tuple[Region, ...]
+    is_classic: bool
+
+
+_NO_SCOPE = _Scope((), False)
+
+
+class DimsAndSymbols:
+    """Remembers its answers, so it is a snapshot: make a new one after moving or changing an op.
+
+    The results of the ops in `excused` pass unexamined.
+    """
+
+    def __init__(self, excused: Container[Operation] = ()) -> None:
+        self._excused = excused
+        self._scopes: dict[Region | None, _Scope] = {None: _NO_SCOPE}
+        self._verdicts: dict[_Scope, dict[tuple[Value, bool], Verdict]] = {}
+
+    def dim(self, value: Value, at: Operation | Block | None = None) -> Verdict:
+        return self._judge(value, DIM, at)
+
+    def symbol(self, value: Value, at: Operation | Block | None = None) -> Verdict:
+        return self._judge(value, SYMBOL, at)
+
+    def _judge(self, value: Value, role: bool, at: Operation | Block | None) -> Verdict:
+        block = value.block if at is None else at.block if isinstance(at, Operation) else at
+        scope = self._scope_of(block.region if block else None)
+        known = self._verdicts.setdefault(scope, {})
+        question = value, role
+        waiting: list[tuple[tuple[Value, bool], Rule]] = []
+        while True:
+            answer: Any = known.get(question)
+            if answer is None:
+                # Only in broken IR does a question come round again, and then this is its answer.
+                known[question] = Verdict(question[0], False, "is computed from itself")
+                waiting.append((question, self._rule(*question, scope)))
+            while waiting:
+                try:
+                    question = waiting[-1][1].send(answer)
+                    break
+                except StopIteration as finished:
+                    answer = known[waiting.pop()[0]] = finished.value
+            else:
+                return known[value, role]
+
+    def _scope_of(self, region: Region | None) -> _Scope:
+        inner = []
+        while region is not None and region not in self._scopes:
+            if isinstance(op := region.parent_op, AffineScope):
+                is_classic = isinstance(op, FunctionLike) and op.is_classic
+                self._scopes[region] = _Scope(_visible_from(region), is_classic)
+            else:
+                inner.append(region)
+                region = _region_round(region)
+        self._scopes |= dict.fromkeys(inner, self._scopes[region])
+        return self._scopes[region]
+
+    def _rule(self, value: Value, role: bool, scope: _Scope) -> Rule:
+        if value.defining_op in self._excused:
+            return Verdict(value, True, "is excused")
+        if not scope.is_classic and value.type is not index:
+            return Verdict(value, False, "has the type `{type}`, not `index`")
+        if value.block and value.block.region in scope.top_level:
+            return Verdict(value, True, _TOP_LEVEL)
+        if (op := value.defining_op) is None:
+            return _block_argument(value, role)
+        if isinstance(op, ConstantLike) or op.classic_name == "constant":
+            return Verdict(value, True, "is a constant")
+        if scope.is_classic:
+            return (yield from _classic_result(value, op, role))
+        if role is SYMBOL:
+            return (yield from _modern_symbol(value, op, self._excused))
+        return (yield from _modern_dim(value, op))
+
+
+def _region_round(region: Region) -> Region | None:
+    op = region.parent_op
+    return op.block.region if op and op.block else None
+
+
+def _visible_from(region: Region) -> tuple[Region, ...]:
+    """A scope that is not isolated takes everything outside it as fixed."""
+    regions = [region]
+    while not isinstance(regions[-1].parent_op, IsolatedFromAbove) and (
+        outer := _region_round(regions[-1])
+    ):
+        regions.append(outer)
+    return tuple(regions)
+
+
+def _block_argument(value: Value, role: bool) -> Verdict:
+    holder = value.block.parent_op if value.block else None
+    if holder is None:
+        return Verdict(value, False, "is an argument of a block that is in no op")
+    if value not in holder.induction_variables:
+        return Verdict(value, False, "is an argument of a region of `{op}`, so it may vary")
+    if role is SYMBOL:
+        return Verdict(value, False, "is the induction variable of `{op}`, and changes as it runs")
+    if isinstance(holder, AffineUser):
+        return Verdict(value, True, "is the induction variable of `{op}`")
+    return Verdict(value, False, "is the induction variable of `{op}`, which is no affine loop")
+
+
+def _from_operands(value: Value, operands: Iterable[Value], role: bool) -> Rule:
+    """Valid if all the operands are. The chain goes on through the first that is not."""
+    first = None
+    for operand in operands:
+        verdict = yield operand, role
+        if not verdict:
+            return Verdict(value, False, _MADE_FROM, verdict)
+        first = first or verdict
+    return Verdict(value, True, _MADE_FROM if first else "is `{op}` of nothing", first)
+
+
+def _classic_result(value: Value, op: Operation, role: bool) -> Rule:
+    if op.classic_name == "affine_apply":
+        return (yield from _from_operands(value, op.operands, role))
+    fact = (
+        "is a result of `{op}` in a `for` or `if`, where only `constant` and `affine_apply` count"
+    )
+    return Verdict(value, False, fact)
+
+
+def _modern_symbol(value: Value, op: Operation, excused: Container[Operation]) -> Rule:
+    if isinstance(op, AnyDim):
+        return (yield from _size(value, op, excused))
+    if all(inner in excused or _is_harmless(inner) for inner in op.walk()):
+        return (yield from _from_operands(value, op.operands, SYMBOL))
+    doubt = "may be undefined or never end" if op.is_pure else "may read or change memory"
+    return Verdict(value, False, "is below the top level, and comes from `{op}`, which " + doubt)
+
+
+def _modern_dim(value: Value, op: Operation) -> Rule:
+    as_symbol = yield value, SYMBOL
+    if not as_symbol and isinstance(op, AppliesAffineMap):
+        return (yield from _from_operands(value, op.operands, DIM))
+    if not as_symbol and as_symbol.fact is _MADE_FROM:
+        fact = "is `{op}` of `{cause}`, and that op gives a dim only if its operands are symbols"
+        return Verdict(value, False, fact, as_symbol.cause)
+    return as_symbol
+
+
+def _is_harmless(op: Operation) -> bool:
+    """What MLIR calls pure, leaving aside the ops inside."""
+    if isinstance(op, RecursiveEffects):
+        return op.effects == () and op.adds_no_risk
+    return op.is_speculatable
+
+
+def _size(value: Value, op: AnyDim, excused: Container[Operation]) -> Rule:
+    source: Value[Any] = op.source
+    if source.block and isinstance(source.block.parent_op, AffineScope):
+        return Verdict(value, True, "is a size of `{cause}`", Verdict(source, True, _TOP_LEVEL))
+    maker: Any = source.defining_op
+    while maker and maker not in excused and maker.op_name == _SIZE_KEEPER:
+        if not isinstance(maker.source.type, MemRefType) or maker.source is source:
+            break
+        maker = maker.source.defining_op
+    if maker in excused:
+        return Verdict(value, True, "is excused")
+    axis = op.axis
+    if axis is None or maker is None or maker.op_name not in _SIZE_MAKERS:
+        cause = Verdict(
+            source, False, "is below the top level, and may have another size each time"
+        )
+        return Verdict(value, False, "is a size of `{cause}`", cause)
+    shape = maker.result.type.shape
+    if shape[axis] is not None:
+        return Verdict(value, True, "is a size that a type fixes")
+    size = yield maker.sizes[shape[:axis].count(None)], SYMBOL
+    return Verdict(value, bool(size), "is a size that was given as `{cause}`", size)

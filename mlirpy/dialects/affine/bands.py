@@ -1,0 +1,138 @@
+"""How `affine.parallel` stores and writes the bounds of a whole band of loops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from mlirpy.dialects.affine.bindings import Binding
+from mlirpy.dialects.arith.reductions import ATOMIC_RMW_KIND
+from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.affine_simplify import tidy_operands
+from mlirpy.ir.attributes import ArrayAttr
+from mlirpy.ir.elements import DenseElementsAttr
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Argument, Draft, Subscripts, Token
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.kinds import ATTRIBUTE_NOTATION, I64, Kind
+from mlirpy.ir.shaped_types import TensorType
+from mlirpy.ir.types import i32, index
+
+if TYPE_CHECKING:
+    from mlirpy.dialects.affine.parallel import Parallel
+
+T = TypeVar("T")
+
+_MAX_LOOPS = 1 << 20  # A splat may claim any number of groups, and we expand it.
+
+
+def _array_of(kind: Kind[T]) -> Kind[tuple[T, ...]]:
+    return Kind(
+        f"an array, each of whose elements is {kind.description}",
+        lambda array: isinstance(array, ArrayAttr) and all(map(kind.accepts, array.elements)),
+        lambda array: tuple(map(kind.decode, array.elements)),
+        lambda items: ArrayAttr(tuple(map(kind.encode, items))),
+        ATTRIBUTE_NOTATION,
+    )
+
+
+def _numbers(dense: DenseElementsAttr) -> tuple[int, ...]:
+    return tuple(dense.stored_values() * (dense.type.element_count if dense.is_splat else 1))
+
+
+STEPS, REDUCTIONS = _array_of(I64), _array_of(ATOMIC_RMW_KIND)
+GROUPS: Kind[tuple[int, ...]] = Kind(
+    "dense `i32` elements, one for each loop",
+    lambda a: (
+        isinstance(a, DenseElementsAttr)
+        and a.type.element is i32
+        and a.type.element_count <= _MAX_LOOPS
+    ),
+    _numbers,
+    lambda sizes: DenseElementsAttr.of(TensorType((len(sizes),), i32), sizes),
+    ATTRIBUTE_NOTATION,
+)
+
+
+def join_bounds(
+    bounds: Iterable[tuple[AffineMap, Sequence[T]]], key: Callable[[T], Hashable] = id
+) -> tuple[AffineMap, tuple[int, ...], list[T]]:
+    """One map for several bounds, how many results each has, and the operands without repeats."""
+    dims: dict[Hashable, tuple[AffineExpr, T]] = {}
+    symbols: dict[Hashable, tuple[AffineExpr, T]] = {}
+    results: list[AffineExpr] = []
+    groups = []
+    for map, operands in bounds:
+        own_dims, own_symbols = map.split(operands)
+        new_dims = [dims.setdefault(key(v), (Dim(len(dims)), v))[0] for v in own_dims]
+        new_symbols = [
+            symbols.setdefault(key(v), (Symbol(len(symbols)), v))[0] for v in own_symbols
+        ]
+        results += [result.substitute(new_dims, new_symbols) for result in map.results]
+        groups.append(len(map.results))
+    operands = [operand for _, operand in (*dims.values(), *symbols.values())]
+    return AffineMap(len(dims), len(symbols), tuple(results)), tuple(groups), operands
+
+
+def split_bounds(map: AffineMap, groups: Sequence[int]) -> list[AffineMap]:
+    """Each loop's part of a joined map, over the same operands."""
+    ends = zip(groups, accumulate(groups), strict=True)
+    return [map.with_results(map.results[end - size : end]) for size, end in ends]
+
+
+class Band(Directive, name="affine_band"):
+    """`(%i, %j) = (0, max(%k, 4)) to (8, symbol(%n)) step (1, 2) reduce ("addf") -> f32`."""
+
+    grammar = """"(" [commas{VALUE}] ")" "=" band_lowers "to" band_uppers [band_steps] \
+[band_reductions] ["->" result_types]
+        band_lowers: "(" [commas{band_lower}] ")"
+        band_uppers: "(" [commas{band_upper}] ")"
+        band_lower: band_bound | "max" "(" subscripts ")"
+        band_upper: band_bound | "min" "(" subscripts ")"
+        band_bound: band_expr -> subscripts
+        band_expr: affine_expr -> first
+        band_steps: "step" "(" subscripts ")"
+        band_reductions: "reduce" "(" commas{string} ")" """
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        variables, lowers, uppers, steps, reductions, types = parsed
+        draft.entry_arguments = [Argument(variable, index) for variable in variables or ()]
+        operands: list[Token] = []
+        for side, bounds in (("lower", lowers), ("upper", uppers)):
+            map, groups, uses = join_bounds(bounds or (), lambda use: use[0].removesuffix("#0"))
+            draft.fields |= {f"{side}_map": map, f"{side}_groups": groups}
+            operands += uses
+        draft.fields["map_operands"] = operands
+        draft.fields["steps"] = self._steps(draft, steps) if steps else (1,) * len(variables or ())
+        draft.fields["reductions"] = tuple(reductions or ())
+        draft.types["outputs"] = list(types or ())
+
+    def _steps(self, draft: Draft, steps: Subscripts) -> tuple[int, ...]:
+        numbers = tuple(step.value for step in steps.map.results if isinstance(step, Constant))
+        if len(numbers) != len(steps.map.results):
+            draft.fail("each step must be a number")
+        return numbers
+
+    def write(self, op: Parallel, out: Writer) -> str:
+        groups = (op.properties[key] for key in ("lowerBoundsGroups", "upperBoundsGroups"))
+        if any(op.verify()) or any(g is not GROUPS.encode(GROUPS.decode(g)) for g in groups):
+            raise ValueError("the reader would refuse or change this")
+        lowers = self._write_bounds("max", op.lower_bounds, op.lower_map, out)
+        uppers = self._write_bounds("min", op.upper_bounds, op.upper_map, out)
+        variables = ", ".join(map(out.declare, op.induction_variables))
+        text = f"({variables}) = ({lowers}) to ({uppers})"
+        if set(op.steps) - {1}:
+            text += f" step ({', '.join(map(str, op.steps))})"
+        if op.outputs:
+            kinds = ", ".join(f'"{kind}"' for kind in op.reductions)
+            text += f" reduce ({kinds}) -> ({out.types_of(op.outputs)})"
+        return text
+
+    def _write_bounds(self, word: str, bounds: list[Binding], whole: AffineMap, out: Writer) -> str:
+        as_read, _, operands = join_bounds(tidy_operands(*bound) for bound in bounds)
+        if as_read is not whole or any(tuple(operands) != own for _, own in bounds):
+            raise ValueError("only the generic form keeps this map")
+        texts = [(map, out.subscripts(map.results, *map.split(operands))) for map, _ in bounds]
+        return ", ".join(f"{word}({text})" if len(m.results) > 1 else text for m, text in texts)
