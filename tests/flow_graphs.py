@@ -140,7 +140,7 @@ def spirv_val(structure):
 
 
 def compare_with_spirv_val(structure):
-    """ "accepted" or "rejected" if both say so, or the flaw of spirv-val 2023.1 that explains it."""
+    """The verdict if both agree, or else the flaw of spirv-val 2023.1 that explains why not."""
     violations, complaint = structure.violations(), spirv_val(structure)
     if bool(violations) == bool(complaint):
         return "rejected" if violations else "accepted"
