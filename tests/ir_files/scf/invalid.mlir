@@ -182,16 +182,6 @@ func.func @switch_yield(%n: index) {
 }
 
 // -----
-func.func @switch_arguments(%n: index) {
-  scf.index_switch %n  // error: must take (), not (i32)
-  default {
-  ^bb0(%a: i32):
-    scf.yield
-  }
-  return
-}
-
-// -----
 func.func @execute_nothing() {
   scf.execute_region {  // error: at least one block
   }

@@ -1,0 +1,59 @@
+"""Every scalar op of `arith`, `math` and `index` at several types, and awkward values for each."""
+
+import itertools
+import math
+
+from mlirpy.dialects import arith, index
+from mlirpy.dialects import math as math_dialect
+from mlirpy.ir import registry, types
+from mlirpy.ir.blocks import Block
+from mlirpy.verifier.fields import check_fields
+
+INTEGERS = (types.i1, types.i8, types.IntegerType(13), types.i32, types.i64, types.index)
+FLOATS = (types.f16, types.f32, types.f64)
+
+
+def boundary_values(type):
+    if isinstance(type, types.IntegralType):
+        top = type.mask >> 1
+        numbers = (0, 1, -1, 2, -2, 7, -7, type.width - 1, type.width, top, ~top, ~top + 1)
+        # Through `f64`, the last would be rounded twice on its way to `f32`.
+        return list(dict.fromkeys(map(type.wrap, (*numbers, 2**60 + 2**36 + 1))))
+    tiny, huge = type.format.decode(1), type.format.round(1.7e308, "toward_zero")
+    numbers = (0.0, -0.0, 1.0, -1.0, 0.1, 0.5, -2.5, 3.0, 127.9, -128.9, tiny, huge, -huge)
+    return [type.round(number) for number in (*numbers, math.inf, -math.inf, math.nan)]
+
+
+def boundary_cases(op):
+    return itertools.product(*(boundary_values(value.type) for value in op.operands))
+
+
+def scalar_ops(scalars=INTEGERS + FLOATS):
+    """One op for each class, type and predicate that verifies. Its operands are block arguments."""
+    for cls in registry.op_classes():
+        if cls.op_name.startswith(("arith.", "math.", "index.")) and cls.schema.operands:
+            yield from filter(is_valid, _candidates(cls, scalars))
+
+
+def is_valid(op):
+    checks = (vars(base).get("verify") for base in type(op).__mro__)
+    return check_fields(op) is None and not any(any(check(op)) for check in checks if check)
+
+
+def _candidates(cls, scalars):
+    options = [{}]
+    if issubclass(cls, arith.casts.Cast):
+        options = [{"result": type} for type in scalars]
+    elif cls in (arith.CmpI, index.Cmp):
+        options = [{"predicate": word} for word in arith.comparisons.INTEGER_PREDICATES]
+    elif cls is arith.CmpF:
+        options = [{"predicate": word} for word in arith.comparisons.FLOAT_PREDICATES]
+    for type, option in itertools.product(scalars, options):
+        inputs = {field.name: type for field in cls.schema.operands}
+        inputs |= {
+            arith.Select: {"condition": types.i1},
+            math_dialect.FPowI: {"rhs": types.i32},
+        }.get(cls, {})
+        yield cls(
+            **dict(zip(inputs, Block(list(inputs.values())).arguments, strict=True)), **option
+        )
