@@ -14,6 +14,7 @@ from mlirpy.ir.elements import DenseArrayAttr
 from mlirpy.ir.fields import Successors
 from mlirpy.ir.formats.ops import op_format
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.resources import resources_text
 from mlirpy.ir.spelling import quoted
 from mlirpy.ir.terms import Parts, Term
 from mlirpy.ir.types import i32
@@ -41,7 +42,7 @@ class ModernPrinter(Printer):
         if is_bare:
             self._in_custom_form.add(root)
         body = self.run(self.write_ops(list(root.body.entry) if is_bare else [root], 0))
-        return "".join(self._needed(definitions, body)) + body
+        return "".join(self._needed(definitions, body)) + body + resources_text(root.resources)
 
     def _needed(self, definitions: list[tuple[str, Attribute, str]], body: str) -> list[str]:
         """Where locations are left out, so are the aliases that only they use."""

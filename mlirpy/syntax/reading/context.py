@@ -31,7 +31,10 @@ def with_context(error: Diagnostic, stuck: Stuck, reader: ModernReader) -> Diagn
         return error.help("a float needs a `.` before its exponent: `1.0e-9`")
     if stuck.token[2].startswith("DIALECT_") and re.compile(" *=").match(source.text, place.end):
         return error.help("the name of an alias cannot hold a `.`")
-    depth = max(n for n, value in enumerate(stuck.values) if isinstance(value, RegionScope))
+    depths = [n for n, value in enumerate(stuck.values) if isinstance(value, RegionScope)]
+    if not depths:  # The token could not start anything, so the parser took the file for ended.
+        return error
+    depth = depths[-1]
     scope, pending = stuck.values[depth], stuck.values[depth + 1 :]
     if pending:
         return _with_example(error, pending, reader)

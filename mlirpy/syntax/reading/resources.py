@@ -28,7 +28,7 @@ class ResourceReader(LocationReader):
             for owner, entries in owners or ():
                 is_builtin = is_dialect and owner[0] == "builtin"
                 if is_dialect and not is_builtin:
-                    self._check_owner(owner)
+                    self._admit_owner(owner, entries)
                 for key, value in entries or ():
                     content = self._content(value, is_builtin or value[0].startswith('"0x'))
                     self.resources.append(
@@ -36,10 +36,12 @@ class ResourceReader(LocationReader):
                     )
         return file
 
-    def _check_owner(self, dialect: Token) -> None:
-        if is_defined_dialect(dialect[0]):
-            self.fail("bad-attribute", f"the `{dialect[0]}` dialect has no resources", dialect)
-        self.admit_foreign("bad-attribute", dialect[0], dialect)
+    def _admit_owner(self, dialect: Token, entries: list[Any] | None) -> None:
+        if not is_defined_dialect(dialect[0]):
+            self.admit_foreign("bad-attribute", dialect[0], dialect)
+        elif entries:
+            message = f"the `{dialect[0]}` dialect has no resources"
+            self.fail("bad-attribute", message, entries[0][0])
 
     def _content(self, value: Token, is_blob: bool) -> str | bool:
         if not is_blob:

@@ -60,7 +60,8 @@ def explain(stuck: Stuck, tables: Tables, reader: Reader) -> Diagnostic:
     error = Diagnostic("syntax", f"expected {expected}, found {found}", location)
     before = reader.locate(stuck.previous)
     is_between_ops = "op" in stuck.row and "VALUE" in stuck.row and terminal != END
-    if before.line < location.line and not is_between_ops:  # The line ends too soon.
+    is_next_item = stuck.previous[0] in (",", "[", "{") and terminal != END
+    if before.line < location.line and not (is_between_ops or is_next_item):  # It ends too soon.
         error.location = Location(before.source, before.end, before.end)
     return error
 
