@@ -13,6 +13,7 @@ from collections.abc import Container, Generator, Iterable
 from typing import Any, NamedTuple
 
 from mlirpy.analysis.verdicts import Verdict
+from mlirpy.dialects.shapes.mixed import merge
 from mlirpy.dialects.shapes.queries import AnyDim
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.functions import FunctionLike
@@ -25,6 +26,7 @@ from mlirpy.ir.traits import (
     ConstantLike,
     IsolatedFromAbove,
     RecursiveEffects,
+    integer_of,
 )
 from mlirpy.ir.types import index
 from mlirpy.ir.values import Value
@@ -38,6 +40,7 @@ _SIZE_MAKERS = ("memref.alloc", "memref.subview", "memref.view")
 _SIZE_KEEPER = "memref.cast"
 
 _TOP_LEVEL = "is defined at the top level"
+_EXCUSED = "comes from an op that is not examined"
 _MADE_FROM = "is `{op}` of `{cause}`"
 
 
@@ -117,7 +120,7 @@ class DimsAndSymbols:
 
     def _rule(self, value: Value, role: bool, scope: _Scope) -> Rule:
         if value.defining_op in self._excused:
-            return Verdict(value, True, "is excused")
+            return Verdict(value, True, _EXCUSED)
         if not scope.is_classic and value.type is not index:
             return Verdict(value, False, "has the type `{type}`, not `index`")
         if value.block and value.block.region in scope.top_level:
@@ -208,24 +211,35 @@ def _is_harmless(op: Operation) -> bool:
 
 
 def _size(value: Value, op: AnyDim, excused: Container[Operation]) -> Rule:
-    source: Value[Any] = op.source
+    source, axis = op.source, integer_of(op.index)
     if source.block and isinstance(source.block.parent_op, AffineScope):
         return Verdict(value, True, "is a size of `{cause}`", Verdict(source, True, _TOP_LEVEL))
-    maker: Any = source.defining_op
-    while maker and maker not in excused and maker.op_name == _SIZE_KEEPER:
-        if not isinstance(maker.source.type, MemRefType) or maker.source is source:
-            break
-        maker = maker.source.defining_op
+    maker = _before_casts(source, excused).defining_op
     if maker in excused:
-        return Verdict(value, True, "is excused")
-    axis = op.axis
-    if axis is None or maker is None or maker.op_name not in _SIZE_MAKERS:
-        cause = Verdict(
-            source, False, "is below the top level, and may have another size each time"
-        )
+        return Verdict(value, True, _EXCUSED)
+    shape = _given_shape(maker)
+    if axis is None or axis not in range(len(shape)):
+        cause = Verdict(source, False, "is below the top level, so its sizes may vary")
         return Verdict(value, False, "is a size of `{cause}`", cause)
-    shape = maker.result.type.shape
-    if shape[axis] is not None:
+    if isinstance(size := shape[axis], int):
         return Verdict(value, True, "is a size that a type fixes")
-    size = yield maker.sizes[shape[:axis].count(None)], SYMBOL
-    return Verdict(value, bool(size), "is a size that was given as `{cause}`", size)
+    verdict = yield size, SYMBOL
+    return Verdict(value, bool(verdict), "is a size that was given as `{cause}`", verdict)
+
+
+def _before_casts(memref: Value, excused: Container[Operation]) -> Value:
+    seen = set()
+    while (op := memref.defining_op) and op.op_name == _SIZE_KEEPER and op not in excused:
+        if op in seen or not isinstance(op.operands[0].type, MemRefType):
+            break
+        seen.add(op)
+        memref = op.operands[0]
+    return memref
+
+
+def _given_shape(maker: Any) -> tuple[int | Value, ...]:
+    """Empty if MLIR does not look into the op."""
+    if maker is None or maker.op_name not in _SIZE_MAKERS:
+        return ()
+    type = maker.result.type
+    return merge(type.shape, maker.sizes) if len(maker.sizes) >= type.dynamic_count else ()

@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Iterator
 
 import mlirpy
+from mlirpy.analysis import DimsAndSymbols
 from mlirpy.cli import console, files
 from mlirpy.cli.console import Exit, UsageError
 from mlirpy.diagnostics import Diagnostic, IRError
@@ -27,10 +28,11 @@ def run(args: argparse.Namespace) -> Exit:
     module = files.load(args.path, verify=False)
     errors = _errors_about_roles(module)
     values = list(_values(module))
+    roles = DimsAndSymbols()
     if args.why is None:
-        console.show(console.table(_HEADER, map(_row, values)))
+        console.show(console.table(_HEADER, (_row(value, roles) for value in values)))
     else:
-        console.show("\n\n".join(map(_explanation, _named(args.why, values))))
+        console.show("\n\n".join(_explanation(v, roles) for v in _named(args.why, values)))
     console.report(errors)
     return Exit.BAD_IR if errors else Exit.OK
 
@@ -58,7 +60,7 @@ def _function_name(value: Value) -> str:
     return f"@{value.function.name}" if value.function else "-"
 
 
-def _row(value: Value) -> list[str]:
+def _row(value: Value, roles: DimsAndSymbols) -> list[str]:
     return [
         _function_name(value),
         str(value),
@@ -66,8 +68,8 @@ def _row(value: Value) -> list[str]:
         shorten(str(value.type), 60),
         value.kind.value,
         value.defining_op.op_name if value.defining_op else "-",
-        "yes" if mlirpy.is_valid_dim(value) else "no",
-        "yes" if mlirpy.is_valid_symbol(value) else "no",
+        "yes" if roles.dim(value) else "no",
+        "yes" if roles.symbol(value) else "no",
     ]
 
 
@@ -82,11 +84,10 @@ def _named(query: str, values: list[Value]) -> list[Value]:
     raise UsageError("; ".join([error.message, *map(str, error.notes)]))
 
 
-def _explanation(value: Value) -> str:
+def _explanation(value: Value, roles: DimsAndSymbols) -> str:
     lines = [f"`{value}` in `{_function_name(value)}` ({value.kind.value}), at {value.location}"]
-    for role, answer in (
-        ("dim", mlirpy.is_valid_dim(value)),
-        ("symbol", mlirpy.is_valid_symbol(value)),
-    ):
-        lines.append(f"  {'is' if answer else 'is not'} a valid {role}: {answer.reason}")
+    for role, verdict in (("dim", roles.dim(value)), ("symbol", roles.symbol(value))):
+        lines.append(f"  {'is' if verdict else 'is not'} a valid {role}:")
+        for statement, link in verdict.steps():
+            lines.append(f"    {statement}" + (f" (line {link.location.line})" if link else ""))
     return "\n".join(lines)

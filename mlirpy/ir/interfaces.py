@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute
@@ -116,6 +116,11 @@ class ViewLike(Operation):
 
 class AffineUser(Operation):
     """Demands that some operands be valid affine dims or symbols."""
+
+    has_subscripts: ClassVar[bool] = False
+    """Whether its text marks a symbol as `symbol(%n)`, rather than as `#map()[%n]`."""
+    is_checked_after_regions: ClassVar[bool] = False
+    """Whether MLIR reports the errors inside the op before a bad dim or symbol of its own."""
 
     def affine_uses(self) -> Iterator[tuple[Use, bool]]:
         """Each such use, and whether it must be a symbol; if not, it must be a dim."""

@@ -128,6 +128,8 @@ class Operation(metaclass=_Slotted):
     extra_state: ClassVar[tuple[str, ...]] = ()
     """Further slots, whose immutable contents a clone or a pickle carries over."""
     is_registered: ClassVar[bool] = True
+    has_properties: ClassVar[bool] = True
+    """False for the few ops whose own attributes MLIR writes among the others, in `{...}`."""
     is_terminator: ClassVar[bool] = False
     is_function: ClassVar[bool] = False
     has_recursive_effects: ClassVar[bool] = False

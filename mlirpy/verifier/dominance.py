@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.graphs import DominatorTree, shortest_path
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.operation import Operation
@@ -112,10 +112,13 @@ class DominanceChecker:
         return error
 
 
+def blamed_location(use: Use) -> Location:
+    """The operand's span if that is on the op's own line, which is the line that MLIR blames."""
+    return use.location if use.location.line == use.op.location.line else use.op.location
+
+
 def _error(use: Use, message: str) -> Diagnostic:
-    """The span is the operand's if that is on the op's own line, which is the line MLIR blames."""
-    location = use.location if use.location.line == use.op.location.line else use.op.location
-    return Diagnostic("dominance", message, location, "used here")
+    return Diagnostic("dominance", message, blamed_location(use), "used here")
 
 
 def _out_of_scope(use: Use, value: Value) -> Diagnostic:

@@ -1,4 +1,4 @@
-"""Visit every op once and gather its errors, in the order in which MLIR would meet them.
+"""Visit every op and gather its errors, in the order in which MLIR would meet them.
 
 An op's own rules come before those of the ops inside it, and the rules about its regions after.
 Dominance errors wait for the end of their function, and errors about symbols for the very end.
@@ -7,26 +7,31 @@ An op that has broken one rule is spared the later ones, which might only echo i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
 from mlirpy.diagnostics import Diagnostic
+from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir.blocks import Region
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.interfaces import AffineUser
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.symbols import SymbolResolver
-from mlirpy.ir.traits import IsolatedFromAbove
+from mlirpy.ir.traits import AppliesAffineMap, IsolatedFromAbove
 from mlirpy.verifier import structure
 from mlirpy.verifier.dominance import DominanceChecker, OpenRegion
-from mlirpy.verifier.fields import check_fields, fingerprint
+from mlirpy.verifier.survey import Survey
+
+if TYPE_CHECKING:
+    from mlirpy.verifier.affine_roles import RoleChecker
 
 Check = Callable[[Any], Iterable[Diagnostic]]
-Task = Iterator[Any]
 
 
 def diagnose(root: Operation, suspects: Collection[Operation] = ()) -> list[Diagnostic]:
     """The errors in and under `root`. `suspects` have operands that the reader made up."""
-    return _Verifier(suspects).run(root)
+    return _Verifier(root, suspects).run()
 
 
 @cache
@@ -37,13 +42,12 @@ def _own(cls: type[Operation], method: str) -> list[Check]:
 
 
 @cache
-def _entry_checks(cls: type[Operation]) -> list[Check]:
+def _entry_checks(cls: type[Operation], with_own_rules: bool) -> list[Check]:
     checks: list[Check] = []
-    if cls.schema.regions:
-        checks.append(structure.check_block_counts)
     if cls.parents or cls.is_terminator or not cls.is_registered:
         checks.append(structure.check_position)
-    checks += _own(cls, "verify")
+    if with_own_rules:
+        checks += _own(cls, "verify")
     if cls.schema.successors or not cls.is_registered:
         checks.append(structure.check_edges)
     if cls.schema.regions or not cls.is_registered:
@@ -51,32 +55,44 @@ def _entry_checks(cls: type[Operation]) -> list[Check]:
     return checks
 
 
+def _exit_checks(op: Operation) -> list[Check]:
+    checks = [structure.check_terminators, *_own(type(op), "verify_regions")]
+    if isinstance(op, FunctionLike) and op.is_classic:
+        from mlirpy.verifier.classic_rules import check_function  # Modern IR need not load it.
+
+        return [check_function, *checks]
+    return checks
+
+
 class _Verifier:
-    def __init__(self, suspects: Collection[Operation]) -> None:
+    def __init__(self, root: Operation, suspects: Collection[Operation]) -> None:
+        self._root = root
         self._suspects = suspects
+        self._survey = Survey(root)
+        self._broken = {*suspects, *self._survey.faults}
         self._errors: list[Diagnostic] = []
         self._dominance = DominanceChecker()
         self._dominance_errors: list[Diagnostic] = []
         self._symbol_users: list[Operation] = []
-        self._sound_fields: set[tuple[Any, ...]] = set()
-        self._broken: set[Operation] = set()
 
-    def run(self, root: Operation) -> list[Diagnostic]:
-        stack = [self._visit([root], self._open_surroundings(root))]
-        while stack:
-            if (task := next(stack[-1], None)) is None:
-                stack.pop()
-            else:
-                stack.append(task)
+    def run(self) -> list[Diagnostic]:
+        run_tasks(self._visit([self._root], self._open_surroundings()))
         self._errors += self._dominance_errors
         symbols = SymbolResolver()
         for op in self._symbol_users:
-            self._passes(op, [lambda op: op.verify_symbol_uses(symbols)])
+            if self._survey.can_read_symbols_of(op, symbols):
+                self._passes(op, [lambda op: op.verify_symbol_uses(symbols)])
         return self._errors
 
-    def _open_surroundings(self, root: Operation) -> OpenRegion | None:
+    @cached_property
+    def _roles(self) -> RoleChecker:
+        from mlirpy.verifier.affine_roles import RoleChecker  # Only affine ops need the analysis.
+
+        return RoleChecker(excused=self._broken)
+
+    def _open_surroundings(self) -> OpenRegion | None:
         scope = None
-        for op in reversed([root, *root.ancestors()]):
+        for op in reversed([self._root, *self._root.ancestors()]):
             if op.block and op.block.region:
                 scope = self._open(op.block.region, scope)
                 scope.holder = op
@@ -91,25 +107,29 @@ class _Verifier:
         for op in ops:
             if scope is not None:
                 scope.holder = op
-            if op in self._suspects:
-                self._broken.add(op)
-            else:
-                self._enter(op)
+            last_errors: Iterable[Diagnostic] = ()
+            if op not in self._suspects:
+                last_errors = self._enter(op, scope is not None and scope.is_classic)
                 if scope is not None and not dominance.is_plainly_fine(op):
                     self._dominance_errors += dominance.check(op, scope)
             if op._regions:
                 yield self._visit_regions(op, scope)
+                self._errors += last_errors
 
-    def _enter(self, op: Operation) -> None:
-        cls = type(op)
-        if cls.is_registered and (key := fingerprint(op)) not in self._sound_fields:
-            if error := check_fields(op):
-                self._errors.append(error)
-                self._broken.add(op)
-                return
-            self._sound_fields.add(key)
-        if self._passes(op, _entry_checks(cls)) and _own(cls, "verify_symbol_uses"):
-            self._symbol_users.append(op)
+    def _enter(self, op: Operation, is_classic: bool) -> Iterable[Diagnostic]:
+        """Record the op's own errors, and return any that must follow those in its regions."""
+        cls, survey = type(op), self._survey
+        if op in survey.faults:
+            self._errors.append(survey.faults[op])
+        elif self._passes(op, _entry_checks(cls, survey.can_run_rules_of(op))):
+            if _own(cls, "verify_symbol_uses"):
+                self._symbol_users.append(op)
+            if isinstance(op, (AffineUser, AppliesAffineMap)) and survey.can_run_rules_of(op):
+                errors = self._roles.check(op, is_classic)
+                if isinstance(op, AffineUser) and op.is_checked_after_regions and not is_classic:
+                    return errors
+                self._errors += errors
+        return ()
 
     def _visit_regions(self, op: Operation, outer: OpenRegion | None) -> Task:
         waiting = len(self._dominance_errors)
@@ -118,8 +138,8 @@ class _Verifier:
             yield self._visit([inner for block in region for inner in block._items()], scope)
             del self._dominance.open[region]
         ends = (block.last_op for region in op._regions for block in region)
-        if op not in self._broken and self._broken.isdisjoint(ends):
-            self._passes(op, [structure.check_terminators, *_own(type(op), "verify_regions")])
+        if self._broken.isdisjoint((op, *ends)) and self._survey.can_run_rules_of(op):
+            self._passes(op, _exit_checks(op))
         if isinstance(op, IsolatedFromAbove):
             self._errors += self._dominance_errors[waiting:]
             del self._dominance_errors[waiting:]
@@ -129,12 +149,7 @@ class _Verifier:
         errors = self._errors
         before = len(errors)
         for check in checks:
-            try:
-                errors += check(op)
-            except (AttributeError, LookupError, TypeError, ValueError):
-                # A rule may lean on another op, whose own fault has been or will be reported.
-                if not self._broken:
-                    raise
+            errors += check(op)
             if len(errors) > before:
                 self._broken.add(op)
                 return False

@@ -1,4 +1,4 @@
-"""What the affine ops share: a map or set is bound to operands, first its dims, then its symbols."""
+"""What the affine ops share: a map or set is bound to operands, its dims before its symbols."""
 
 from __future__ import annotations
 
@@ -27,9 +27,10 @@ def inputs_of(attribute: AffineAttr) -> str:
     return f"{plural(attribute.dim_count, 'dim')} and {plural(attribute.symbol_count, 'symbol')}"
 
 
-def bound_uses(op: Operation, *attributes: AffineAttr) -> Iterator[tuple[Use, bool]]:
-    """`affine_uses` for an op whose first operands are bound to these maps or sets in turn."""
-    start = 0
+def bound_uses(
+    op: Operation, *attributes: AffineAttr, start: int = 0
+) -> Iterator[tuple[Use, bool]]:
+    """`affine_uses` for an op whose operands from `start` on are bound to these in turn."""
     for attribute in attributes:
         for offset in range(attribute.input_count):
             yield Use(op, start + offset), offset >= attribute.dim_count

@@ -45,7 +45,8 @@ def as_binding(bound: Bound) -> Binding:
 class LoopRange(Directive, name="affine_range"):
     """`%i = 0 to min #map(%j)[%n] step 2`."""
 
-    grammar = f"""VALUE "=" [affine_max] affine_bound "to" [affine_min] affine_bound ["step" integer]
+    grammar = f"""VALUE "=" [affine_max] affine_bound "to" [affine_min] affine_bound \
+["step" integer]
         affine_max: "max"
         affine_min: "min"
         affine_bound: VALUE | attribute [affine_bound_operands]
@@ -138,6 +139,7 @@ class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", c
     outputs = Results(same_as(inits))
     body = Body(terminator="affine.yield")
     sees_poison = True
+    is_checked_after_regions = True
     syntax = (
         "custom<affine_range>($lower_map, $lower_operands, $upper_map, $upper_operands, $step)"
         " custom<affine_iter_args>($inits, type($inits)) $body attr-dict"

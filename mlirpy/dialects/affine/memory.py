@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects.affine import notation  # noqa: F401  It defines the directives.
-from mlirpy.dialects.affine.bindings import apply_map, check_inputs
+from mlirpy.dialects.affine.bindings import apply_map, bound_uses, check_inputs
+from mlirpy.dialects.shapes.prefetching import HINTS, CacheHint
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.affine_simplify import tidy_operands
 from mlirpy.ir.constraints import element_of
@@ -43,6 +44,7 @@ class Access(AffineUser):
     """Names the element `memref[map(indices)]`. Its `indices` are its last operands."""
 
     map = Attr(AffineMap)
+    has_subscripts = True
 
     if TYPE_CHECKING:
         memref = Operand(MemRefType)
@@ -56,9 +58,7 @@ class Access(AffineUser):
         return check_subscripts(self, self.memref, self.map, self.indices)
 
     def affine_uses(self) -> Iterator[tuple[Use, bool]]:
-        # MLIR asks for no more than a dim here, even inside `symbol(...)`.
-        count = len(self.operands)
-        return ((Use(self, at), False) for at in range(count - len(self.indices), count))
+        return bound_uses(self, self.map, start=len(self.operands) - len(self.indices))
 
 
 class Load(Access, LoadLike, name="affine.load"):
@@ -100,3 +100,16 @@ class Store(Access, StoreLike, name="affine.store"):
 
     def evaluate(self, value: Any, memref: Any, *indices: int) -> None:
         memref[apply_map(self.map, indices)] = value
+
+
+class Prefetch(Access, CacheHint, name="affine.prefetch"):
+    """A hint for the cache: `affine.prefetch %m[%i], read, locality<3>, data : memref<?xf32>`."""
+
+    memref = Operand(MemRefType)
+    indices = Operands(IndexType)
+    effects = (Writes(memref),)  # A mere read would be erased as dead.
+    syntax = f"{ELEMENT}, {HINTS} : type($memref)"
+
+    def affine_uses(self) -> Iterator[tuple[Use, bool]]:
+        # MLIR asks for no more than a dim here, even inside `symbol(...)`.
+        return ((use, False) for use in self.uses[1:])

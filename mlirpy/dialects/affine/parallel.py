@@ -20,7 +20,8 @@ from mlirpy.ir.matching import mismatch
 from mlirpy.ir.traits import RecursiveEffects
 from mlirpy.ir.types import FloatType, IndexType, IntegerType, index
 from mlirpy.ir.values import BlockArgument, Use
-from mlirpy.runtime import RegionRuns, UndefinedBehavior
+from mlirpy.runtime import RegionRuns
+from mlirpy.runtime.protocol import counting, points
 
 
 class Parallel(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.parallel"):
@@ -40,6 +41,7 @@ class Parallel(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.pa
     outputs = Results()
     body = Body(terminator="affine.yield")
     adds_no_risk = True
+    has_subscripts = True
     syntax = (
         "custom<affine_band>($map_operands, $lower_map, $lower_groups, $upper_map, $upper_groups,"
         " $steps, $reductions, type($outputs)) $body attr-dict"
@@ -120,31 +122,15 @@ class Parallel(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.pa
 
     def evaluate(self, *operands: int) -> RegionRuns[tuple[Any, ...]]:
         """Any order is right. This one is that of a nest of `affine.for`."""
-        if min(self.steps, default=1) < 1:
-            raise UndefinedBehavior(f"the steps {list(self.steps)} must be positive")
         at = self.lower_map.input_count
         starts = [max(apply_map(map, operands[:at])) for map, _ in self.lower_bounds]
         stops = [min(apply_map(map, operands[at:])) for map, _ in self.upper_bounds]
         kinds, types = self.reductions, [result.type for result in self.outputs]
         totals = tuple(map(identity, kinds, types))
-        for point in points(list(map(range, starts, stops, self.steps))):
+        for point in points(list(map(counting, starts, stops, self.steps))):
             yielded = yield self.body, point
             totals = tuple(map(combine, kinds, types, totals, yielded))
         return totals
-
-
-def points(ranges: list[range]) -> Iterator[tuple[int, ...]]:
-    """Like `itertools.product`, which would first copy each range, however long."""
-    point = [axis.start for axis in ranges]
-    while all(ranges):
-        yield tuple(point)
-        for at in reversed(range(len(ranges))):
-            point[at] += ranges[at].step
-            if point[at] < ranges[at].stop:
-                break
-            point[at] = ranges[at].start
-        else:
-            return
 
 
 def _can_reduce(kind: str, type: Type) -> bool:

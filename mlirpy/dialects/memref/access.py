@@ -7,6 +7,7 @@ from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.memref.kinds import ALIGNMENT
+from mlirpy.dialects.shapes.prefetching import HINTS, CacheHint
 from mlirpy.dialects.shapes.queries import AnyDim, AnyRank, with_axes
 from mlirpy.dialects.shapes.rules import (
     check_indices,
@@ -17,7 +18,7 @@ from mlirpy.ir.constraints import element_of
 from mlirpy.ir.effects import Reads, Writes
 from mlirpy.ir.fields import Attr, Operand, Operands, OptionalAttr, Result
 from mlirpy.ir.interfaces import LoadLike, StoreLike
-from mlirpy.ir.kinds import BOOLEAN, I32, Kind, Notation, enumeration
+from mlirpy.ir.kinds import BOOLEAN
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType
 from mlirpy.ir.types import IndexType
@@ -90,27 +91,11 @@ class Copy(Operation, name="memref.copy"):
         target.copy_from(source)
 
 
-def _either(no: str, yes: str) -> Kind[bool]:
-    """A boolean that is written as one of two words."""
-    word = enumeration((no, yes)).notation
-    return BOOLEAN.written(
-        Notation(
-            word.grammar, lambda is_set: (yes if is_set else no,), lambda w: word.read(w) == yes
-        )
-    )
-
-
-class Prefetch(Indexed, name="memref.prefetch"):
+class Prefetch(CacheHint, Indexed, name="memref.prefetch"):
     """A hint for the cache: `memref.prefetch %m[%i], read, locality<3>, data : memref<4xf32>`."""
 
-    is_write = Attr(_either("read", "write"), key="isWrite")
-    locality = Attr(I32.where("an `i32` from 0 to 3", lambda n: 0 <= n <= 3), key="localityHint")
-    is_data = Attr(_either("instr", "data"), key="isDataCache")
     effects = (Writes(Indexed.memref),)  # As in MLIR: a mere read would be erased as dead.
-    syntax = "$memref[$indices], $is_write, locality<$locality>, $is_data : type($memref)"
-
-    def evaluate(self, *_: Any) -> None:
-        """A hint changes nothing, and may point anywhere."""
+    syntax = f"$memref[$indices], {HINTS} : type($memref)"
 
 
 class Dim(AnyDim, name="memref.dim"):

@@ -76,7 +76,7 @@ class DmaOperands(Directive, name="dma_operands"):
         return f"{', '.join(items)} : {out.types_of((parts.source, parts.target, parts.tag))}"
 
 
-def _part(name: str) -> Field:
+def part(name: str) -> Field:
     """Lets an effect name an operand that is a property rather than a field."""
     field = Field()
     field.name = name
@@ -90,7 +90,7 @@ class DmaStart(Operation, name="memref.dma_start", classic="dma_start"):
     """
 
     arguments = Operands()
-    effects = (Reads(_part("source")), Writes(_part("target")), Writes(_part("tag")))
+    effects = (Reads(part("source")), Writes(part("target")), Writes(part("tag")))
     syntax = "custom<dma_operands>($arguments, type($arguments))"
 
     @property
@@ -143,15 +143,18 @@ class DmaStart(Operation, name="memref.dma_start", classic="dma_start"):
                 yield self.error(f"`{value}` must be `index`, not `{value.type}`", "type-mismatch")
 
     def evaluate(self, *operands: Any) -> None:
-        """Here a transfer is complete at once. Striding applies to the slower memory."""
-        p = self._divide(operands)
-        p.tag.position(p.tag_indices)
-        is_inward = _space(self.source) <= _space(self.target)
-        reads = _cells(p.source, p.source_indices, p.count, p.striding if is_inward else ())
-        writes = _cells(p.target, p.target_indices, p.count, () if is_inward else p.striding)
-        elements = [p.source.cells[p.source.position(indices)] for indices in reads]
-        for indices, element in zip(writes, elements, strict=True):
-            p.target[indices] = element
+        transfer(self._divide(operands), self.source, self.target)
+
+
+def transfer(p: DmaParts, source: Value, target: Value) -> None:
+    """Here a transfer is complete at once. Striding applies to the slower memory."""
+    p.tag.position(p.tag_indices)
+    is_inward = _space(source) <= _space(target)
+    reads = _cells(p.source, p.source_indices, p.count, p.striding if is_inward else ())
+    writes = _cells(p.target, p.target_indices, p.count, () if is_inward else p.striding)
+    elements = [p.source.cells[p.source.position(indices)] for indices in reads]
+    for indices, element in zip(writes, elements, strict=True):
+        p.target[indices] = element
 
 
 def _space(memref: Value) -> int:

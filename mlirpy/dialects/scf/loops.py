@@ -25,7 +25,7 @@ from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.interfaces import Loop, Transfer
 from mlirpy.ir.kinds import flag
 from mlirpy.ir.operation import Operation
-from mlirpy.ir.traits import Terminator, constant_of
+from mlirpy.ir.traits import Terminator, constant_of, integer_of
 from mlirpy.ir.types import i1, index
 from mlirpy.ir.values import BlockArgument, Value
 from mlirpy.runtime import RegionRuns
@@ -112,6 +112,10 @@ class For(Yielding, Loop, name="scf.for"):
         # Adding half the range puts signed numbers in the order of their bit patterns.
         bias = 0 if self.is_unsigned else (mask + 1) // 2
         return (low.value + bias) & mask < (high.value + bias) & mask
+
+    @property
+    def adds_no_risk(self) -> bool:
+        return integer_of(self.step) == 1  # Another step may overflow past the bound.
 
     def verify(self) -> Iterator[Diagnostic]:
         return check_arguments(self, self.body, types_of([self.lower_bound, *self.inits]))

@@ -60,6 +60,7 @@ class If(Selection, name="scf.if"):
     condition = Operand(i1)
     then_region = Body(terminator="scf.yield")
     else_region = Body("at most one", terminator="scf.yield")
+    adds_no_risk = True
     syntax = (
         "$condition custom<arrow_types>(type($outputs)) $then_region (else $else_region)? attr-dict"
     )

@@ -122,13 +122,16 @@ class ModernPrinter(Printer):
         if op._successors:
             text += f"[{', '.join(map(self.label, op._successors))}]"
         properties = op.properties | _segment_sizes(op) if op._segments else op.properties
+        attributes = op.attributes
+        if not op.has_properties:
+            properties, attributes = {}, attributes | properties
         if properties:
             whole = properties.get("")
             text += f" <{self.dictionary(properties) if whole is None else self.term(whole)}>"
         if op._regions:
             text += f" ({', '.join(map(self.region, op._regions))})"
-        if op.attributes:
-            text += " " + self.dictionary(op.attributes)
+        if attributes:
+            text += " " + self.dictionary(attributes)
         return f"{text} : {self.signature(op._operands, op._results)}"
 
     def _debug_location(self, location: DebugLocation | None) -> str:

@@ -1,0 +1,161 @@
+"""The transfers of `memref.dma_start`, with affine subscripts.
+
+Each place is a memref followed by the operands of its map, so the maps divide the operands.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.affine.bindings import apply_map
+from mlirpy.dialects.affine.notation import write_subscripts
+from mlirpy.dialects.memref.dma import DmaParts, part, transfer
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.effects import Reads, Writes
+from mlirpy.ir.fields import Attr, Operands
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.interfaces import AffineUser
+from mlirpy.ir.shaped_types import MemRefType
+from mlirpy.ir.types import index
+from mlirpy.ir.values import Use, Value
+
+
+class Place(NamedTuple):
+    """`memref[map(indices)]`, as values or as what they hold at run time."""
+
+    memref: Any
+    map: AffineMap
+    indices: Sequence[Any]
+
+    def element(self) -> tuple[Any, tuple[int, ...]]:
+        return self.memref, apply_map(self.map, self.indices)
+
+
+class Places(Directive, name="affine_dma_start"):
+    """`%a[%i], %b[%j + 1], %tag[0], %n : type of a, of b, of tag`. Takes the operands, then a map
+    for each place."""
+
+    grammar = """affine_place "," affine_place "," affine_place "," commas{VALUE} ":" commas{type}
+        affine_place: VALUE "[" subscripts "]" """
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        *places, numbers, types = parsed
+        if len(types) != len(places):
+            draft.fail(f"expected one type for each memref: {len(places)}, not {len(types)}")
+        typed: list[tuple[Any, Type]] = []
+        for field, (memref, (map, uses)), type in zip(self.fields[1:], places, types, strict=True):
+            draft.fields[field.name] = map
+            typed += [(memref, type), *((use, index) for use in uses)]
+        typed += [(number, index) for number in numbers]
+        draft.fields["arguments"] = [use for use, _ in typed]
+        draft.types["arguments"] = [type for _, type in typed]
+
+    def write(self, op: Dma, out: Writer) -> str:
+        if op.attributes or any(op.verify()):
+            raise ValueError("MLIR reads no attributes in this op's custom syntax")
+        places, numbers = op.divide(op.operands)
+        texts = [f"{out.value(m)}[{write_subscripts(map, at, out)}]" for m, map, at in places]
+        types = out.types_of(place.memref for place in places)
+        return f"{', '.join(texts)}, {out.values(numbers)} : {types}"
+
+
+class OnePlace(Places, name="affine_dma_wait"):
+    grammar = """affine_place "," commas{VALUE} ":" commas{type}
+        affine_place: VALUE "[" subscripts "]" """
+
+
+class Dma(AffineUser):
+    arguments = Operands()
+    has_properties = False
+    has_subscripts = True
+    number_counts: ClassVar[tuple[int, ...]]
+    """How many operands may follow the places."""
+
+    @property
+    def maps(self) -> list[AffineMap]:
+        return [field.get(self) for field in self.schema.attrs.values()]
+
+    @property
+    def tag(self) -> Value:
+        return self._memref(-1)
+
+    def _memref(self, place: int) -> Value:
+        return self.operands[sum(1 + map.input_count for map in self.maps[:place])]
+
+    def divide(self, operands: Sequence[Any]) -> tuple[list[Place], Sequence[Any]]:
+        """The places, and the numbers after them."""
+        places, start = [], 0
+        for map in self.maps:
+            end = start + 1 + map.input_count
+            places.append(Place(operands[start], map, operands[start + 1 : end]))
+            start = end
+        return places, operands[start:]
+
+    def verify(self) -> Iterator[Diagnostic]:
+        counts = [sum(1 + map.input_count for map in self.maps) + n for n in self.number_counts]
+        if len(self.operands) not in counts:
+            message = f"expected {' or '.join(map(str, counts))} operands"
+            yield self.error(f"{message}, found {len(self.operands)}", "operand-count")
+            return
+        places, numbers = self.divide(self.operands)
+        for memref, _, _ in places:
+            if not isinstance(memref.type, MemRefType):
+                message = f"`{memref}` must be a ranked memref, not `{memref.type}`"
+                yield self.error(message, "type-mismatch")
+        for value in (*(value for place in places for value in place.indices), *numbers):
+            if value.type is not index:
+                yield self.error(f"`{value}` must be `index`, not `{value.type}`", "type-mismatch")
+
+    def affine_uses(self) -> Iterator[tuple[Use, bool]]:
+        # MLIR asks for no more than a dim here, even inside `symbol(...)`.
+        places, _ = self.divide(self.uses)
+        return ((use, False) for place in places for use in place.indices)
+
+
+class DmaStart(Dma, name="affine.dma_start"):
+    """Start to copy elements: `affine.dma_start %a[%i], %b[%i + 1], %tag[0], %n : A, B, Tag`.
+
+    A stride, and the number of elements per stride, may follow `%n`.
+    """
+
+    source_map = Attr(AffineMap, key="src_map")
+    target_map = Attr(AffineMap, key="dst_map")
+    tag_map = Attr(AffineMap)
+    number_counts = (1, 3)
+    effects = (Reads(part("source")), Writes(part("target")), Writes(part("tag")))
+    syntax = (
+        "custom<affine_dma_start>($arguments, type($arguments), $source_map, $target_map, $tag_map)"
+    )
+
+    @property
+    def source(self) -> Value:
+        return self._memref(0)
+
+    @property
+    def target(self) -> Value:
+        return self._memref(1)
+
+    def evaluate(self, *operands: Any) -> None:
+        (source, target, tag), (count, *striding) = self.divide(operands)
+        parts = DmaParts(*source.element(), *target.element(), count, *tag.element(), (*striding,))
+        transfer(parts, self.source, self.target)
+
+
+class DmaWait(Dma, name="affine.dma_wait"):
+    """Wait for the transfer that has a tag: `affine.dma_wait %tag[%i], %n : memref<2xi32>`."""
+
+    tag_map = Attr(AffineMap)
+    number_counts = (1,)
+    effects = (Reads(part("tag")), Writes(part("tag")))
+    syntax = "custom<affine_dma_wait>($arguments, type($arguments), $tag_map)"
+
+    def evaluate(self, *operands: Any) -> None:
+        """The transfer is long complete, so only the tag can be wrong."""
+        (place,), _ = self.divide(operands)
+        tag, indices = place.element()
+        tag.position(indices)

@@ -1,0 +1,94 @@
+"""The rule that an affine op's operands are valid dims and symbols, and errors that say why not."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+
+from mlirpy.analysis.dims_and_symbols import DimsAndSymbols
+from mlirpy.analysis.verdicts import Verdict
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir.affine_maps import AffineAttr
+from mlirpy.ir.interfaces import AffineUser, LoadLike, StoreLike
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.traits import AppliesAffineMap
+from mlirpy.ir.values import Use, Value
+from mlirpy.verifier.dominance import blamed_location
+
+_MEANINGS = {
+    "dim": "a dim is a symbol, the variable of an affine loop, or an affine map of those",
+    "symbol": "a symbol must keep one value throughout the loop nest",
+}
+_CHAINS_SHOWN = 100  # Each takes a walk to its end.
+
+
+class RoleChecker:
+    """`excused` holds the ops that have errors of their own: their results pass unexamined."""
+
+    def __init__(self, excused: Container[Operation]) -> None:
+        self._analysis = DimsAndSymbols(excused)
+        self._chains_left = _CHAINS_SHOWN
+
+    def check(self, op: AffineUser | AppliesAffineMap, is_classic: bool) -> Iterator[Diagnostic]:
+        blamed: list[Value] = []
+        for use, wants_symbol in self._demands(op):
+            value = use.value
+            verdict = (self._analysis.symbol if wants_symbol else self._analysis.dim)(value, op)
+            # A value that stands nowhere has a dominance error instead.
+            if not verdict and value not in blamed and value.block is not None:
+                blamed.append(value)
+                yield self._explain(use, "symbol" if wants_symbol else "dim", verdict, is_classic)
+
+    def _demands(self, op: AffineUser | AppliesAffineMap) -> Iterator[tuple[Use, bool]]:
+        if isinstance(op, AffineUser):
+            return op.affine_uses()
+        # MLIR lets `affine.apply` take any index, but not a mere dim in the place of a symbol.
+        uses = (Use(op, at) for at in op.symbol_operands)
+        return ((use, True) for use in uses if self._analysis.dim(use.value, op))
+
+    def _explain(self, use: Use, role: str, verdict: Verdict, is_classic: bool) -> Diagnostic:
+        op, value = use.op, use.value
+        name = (is_classic and op.classic_name) or op.op_name
+        message = f"`{value}` is not a valid {role}, but `{name}` uses it as one"
+        location = use.location if is_classic else blamed_location(use)
+        error = Diagnostic(f"not-a-{role}", message, location, f"used as a {role} here")
+        self._chains_left -= 1
+        if self._chains_left < 0:
+            return error
+        for statement, link in verdict.steps():
+            error.note(statement, link and link.location)
+        error.note(_MEANINGS[role])
+        fix = self._fix(use, is_classic)
+        return error.help(fix) if fix else error
+
+    def _fix(self, use: Use, is_classic: bool) -> str | None:
+        op, value = use.op, use.value
+        if self._analysis.dim(value, op) and _is_pure_affine(op):
+            return f"`{value}` is a valid dim, so {_as_dim(use, is_classic)}"
+        if _can_hoist(value, op):
+            return f"nothing in the nest changes `{value}`, so move its definition before the nest"
+        if isinstance(op, LoadLike | StoreLike):
+            other = "memref.load" if isinstance(op, LoadLike) else "memref.store"
+            return f"`{other}` takes any index"
+        return None
+
+
+def _is_pure_affine(op: Operation) -> bool:
+    """If so, a symbol may become a dim: it is neither a divisor nor a factor of a variable."""
+    maps = (a for a in op.properties.values() if isinstance(a, AffineAttr))
+    return all(expr.is_pure_affine for map in maps for expr in map.exprs)
+
+
+def _as_dim(use: Use, is_classic: bool) -> str:
+    if isinstance(use.op, AffineUser) and use.op.has_subscripts:
+        return f"write `{use.value}` for `symbol({use.value})`"
+    identity = "(d0) -> (d0)" if is_classic else "affine_map<(d0) -> (d0)>"
+    example = f", as in `{identity}({use.value})`" if use.op.induction_variables else ""
+    return f"pass it in `(...)`, to a dim of the map or set{example}"
+
+
+def _can_hoist(value: Value, user: Operation) -> bool:
+    """Whether the definition is harmless, and needs only values from the function's top level."""
+    op, function = value.defining_op, user.function
+    if op is None or function is None or op.parent_op is function or not op.is_speculatable:
+        return False
+    return all(v.block is not None and v.block.parent_op is function for v in op.operands)

@@ -1,0 +1,72 @@
+"""The verifier's first pass: which ops do not fit their declared fields?
+
+An op's rules use its accessors freely, and may look at its neighbours: the ops that define its
+operands, the ops that end its blocks, the op whose block it ends, and the symbols that it names.
+So the fields of all ops are checked before any rule runs, and a rule that would have to read a
+malformed op is left out. That op has an error of its own, so the verdict is the same.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir.attributes import SymbolRefAttr
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.symbols import SymbolResolver
+from mlirpy.verifier.fields import check_fields, fingerprint
+from mlirpy.verifier.structure import check_block_counts
+
+
+class Survey:
+    """`faults` has the first thing wrong with each malformed op in or next to the root."""
+
+    def __init__(self, root: Operation) -> None:
+        self.faults: dict[Operation, Diagnostic] = {}
+        self._sound_fields: set[tuple[Any, ...]] = set()
+        self._by_classic_rule: set[Operation] = set()
+        surroundings = [*root.outside_producers(), *root.ancestors()] if root.block else []
+        for op in [*reversed(surroundings), *root.walk()]:
+            if op.is_function and isinstance(op, FunctionLike) and op.is_classic:
+                self._apply_classic_rules(op)
+            if op not in self._by_classic_rule and (error := self._fault(op)):
+                self.faults[op] = error
+
+    def can_run_rules_of(self, op: Operation) -> bool:
+        """Whether `verify` applies to an op without a fault, and is safe to call."""
+        if op in self._by_classic_rule:
+            return False
+        if not self.faults:
+            return True
+        if (op.is_terminator or op.parents) and op.parent_op in self.faults:
+            return False
+        definers = [value.defining_op for value in op.operands]
+        ends = [block.last_op for region in op.regions for block in region]
+        faults = (self.faults.get(other) for other in definers + ends if other)
+        # An op whose only fault is a type still has all its parts.
+        return all(fault is None or fault.code == "type-mismatch" for fault in faults)
+
+    def can_read_symbols_of(self, op: Operation, symbols: SymbolResolver) -> bool:
+        references = (a for a in op.properties.values() if isinstance(a, SymbolRefAttr))
+        named = (symbols.resolve(op, reference) for reference in references)
+        return not any(self._fault(symbol) for symbol in named if symbol)
+
+    def _fault(self, op: Operation) -> Diagnostic | None:
+        if not op.is_registered:
+            return None
+        if (key := fingerprint(op)) not in self._sound_fields:
+            if error := check_fields(op):
+                return error
+            self._sound_fields.add(key)
+        return next(check_block_counts(op), None) if op._regions else None
+
+    def _apply_classic_rules(self, function: FunctionLike) -> None:
+        """Where 2018 had a rule of its own, that replaces both the fields and `verify`."""
+        from mlirpy.verifier.classic_rules import checks_for  # Modern IR need not load it.
+
+        for op in function.descendants():
+            for check in checks_for(op) or ():
+                self._by_classic_rule.add(op)
+                for error in check(op):
+                    self.faults.setdefault(op, error)
