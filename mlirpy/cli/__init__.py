@@ -25,6 +25,7 @@ COMMANDS = {
     "verify": "check files and folders, and explain what is wrong",
     "values": "list each value: its kind, its definition, whether it is a dim or a symbol",
     "fmt": "print or convert a file, keeping names and comments",
+    "run": "execute a function, catching undefined behaviour; count ops and cache misses",
 }
 
 

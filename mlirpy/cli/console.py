@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
-from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics import Diagnostic, Location
 
 _ERASE_LINE = "\r\x1b[K"
 _has_status_line = False
@@ -74,6 +74,24 @@ def rendered(diagnostics: Iterable[Diagnostic], colour: bool) -> str:
 def report(diagnostics: Iterable[Diagnostic]) -> None:
     if text := rendered(diagnostics, uses_colour()):
         tell(text)
+
+
+def as_record(diagnostic: Diagnostic) -> dict[str, object]:
+    notes = [{"kind": n.kind, "message": n.message, **_place(n.location)} for n in diagnostic.notes]
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        **_place(diagnostic.location),
+        "label": diagnostic.label,
+        "notes": notes,
+    }
+
+
+def _place(location: Location | None) -> dict[str, object]:
+    if location is None or not location.is_known:
+        return dict.fromkeys(("file", "line", "column"))
+    return {"file": location.file, "line": location.line, "column": location.column}
 
 
 def describe(error: OSError) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import mlirpy
 from mlirpy.cli import console, files, llvm_flags, parallel, progress
 from mlirpy.cli.console import Exit
-from mlirpy.diagnostics import Diagnostic, IRError, Location
+from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.diagnostics.messages import plural
 from mlirpy.diagnostics.rendering import visible
 from mlirpy.dialects.builtin import Module
@@ -75,26 +75,8 @@ def _judge(args: argparse.Namespace, colour: bool, path: str) -> _Verdict:
         status = Exit.BAD_CALL
     name, status = files.display_name(path), status if faults else Exit.OK
     if args.format == "json":
-        return _Verdict(name, status, printed, "", [_record(fault) for fault in faults])
+        return _Verdict(name, status, printed, "", [console.as_record(fault) for fault in faults])
     return _Verdict(name, status, printed, console.rendered(faults, colour), [])
-
-
-def _record(diagnostic: Diagnostic) -> dict[str, object]:
-    notes = [{"kind": n.kind, "message": n.message, **_place(n.location)} for n in diagnostic.notes]
-    return {
-        "severity": diagnostic.severity,
-        "code": diagnostic.code,
-        "message": diagnostic.message,
-        **_place(diagnostic.location),
-        "label": diagnostic.label,
-        "notes": notes,
-    }
-
-
-def _place(location: Location | None) -> dict[str, object]:
-    if location is None or not location.is_known:
-        return dict.fromkeys(("file", "line", "column"))
-    return {"file": location.file, "line": location.line, "column": location.column}
 
 
 def _as_json(verdicts: list[_Verdict]) -> str:

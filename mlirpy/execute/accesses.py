@@ -11,12 +11,15 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
 
+from mlirpy.dialects import memref
+from mlirpy.dialects.affine.bindings import apply_map
+from mlirpy.dialects.memref.atomics import Atomic
 from mlirpy.execute.inlining import CALL, expression_of
-from mlirpy.execute.units import Unit
+from mlirpy.execute.units import Unit, tuple_of
 from mlirpy.ir import registry
 from mlirpy.ir.affine_exprs import AffineExpr, Variable
 from mlirpy.ir.affine_maps import AffineMap
-from mlirpy.ir.interfaces import LoadLike, StoreLike
+from mlirpy.ir.interfaces import LoadLike, MemoryAccess, StoreLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType
 from mlirpy.ir.types import index
@@ -70,9 +73,9 @@ def emit_access(unit: Unit, op: LoadLike | StoreLike, call: str) -> bool:
     type, texts = op.memref.type, map_expressions(op.access_map)
     if texts is None or not isinstance(type, MemRefType):
         return False
-    if len(texts) < len(op.indices) or texts != [f"{{{n}}}" for n in range(len(op.indices))]:
-        if test := unit.poison_test(op.indices):  # The map might not use the index.
-            unit.line(f"if {test}: m.meet_poison()")
+    is_identity = texts == [f"{{{n}}}" for n in range(len(op.indices))]
+    if not is_identity and (test := unit.poison_test(op.indices)):  # The map might drop an index.
+        unit.line(f"if {test}: m.meet_poison()")
     name, operands = unit.name(op.memref), unit.read(op.indices)
     subscripts = [_simple(unit, text.format(*operands)) for text in texts]
     bounds = " and ".join([f"0 <= {i} < {name}n{n}" for n, i in enumerate(subscripts)]) or "True"
@@ -85,6 +88,20 @@ def emit_access(unit: Unit, op: LoadLike | StoreLike, call: str) -> bool:
         unit.line(f"if not ({bounds}) or ({result} := {name}r[{position}]) is None:")
         unit.line(f" {result} = {call}")
     return True
+
+
+def report_to_cache(unit: Unit, op: Operation) -> None:
+    """Tell the cache model what an op has just read or written."""
+    if isinstance(op, memref.Copy):
+        unit.line(f"m.cache.copy{tuple_of(unit.read(op.operands))}")
+    elif isinstance(op, MemoryAccess | Atomic):
+        map = op.access_map if isinstance(op, MemoryAccess) else AffineMap.identity(len(op.indices))
+        operands, texts = unit.read(op.indices), map_expressions(map, wraps=True)
+        if texts is None:
+            indices = f"{unit.bind(apply_map)}({unit.bind(map)}, {tuple_of(operands)})"
+        else:
+            indices = tuple_of(texts).format(*operands)
+        unit.line(f"m.cache.touch({unit.name(op.memref)}, {indices})")
 
 
 def _simple(unit: Unit, expression: str) -> str:

@@ -154,31 +154,29 @@ class Arguments:
         self.function = function
         self.values: list[Any] = []
         self._loans: dict[int, _Loan] = {}
+        self._groups: list[list[_Loan]] = []  # Of loans that overlap.
         types = function.function_type.inputs
         if len(given) != len(types):
             takes = f"{plural(len(types), 'argument')} ({', '.join(map(str, types))})"
             error = ArgumentError(f"`@{function.name}` takes {takes}, but got {len(given)}")
             error.diagnostics[0].location = function.location
             raise error
-        groups: list[list[_Loan]] = []
         for number, (item, type) in enumerate(zip(given, types, strict=True)):
             with self.blaming(number):
-                if (
-                    isinstance(type, AnyMemRefType)
-                    and item is not POISON
-                    and not isinstance(item, Buffer)
-                ):
-                    loan = self._loans[number] = (_ArrayLoan if is_array(item) else _Loan)(
-                        item, type
-                    )
-                    met = [group for group in groups if any(map(loan.may_overlap, group))]
-                    groups = [group for group in groups if group not in met]
-                    groups.append([*(other for group in met for other in group), loan])
-                    if met or loan.may_overlap(loan):
-                        _share(groups[-1])
-                    self.values.append(loan.buffer)
+                is_ours = item is POISON or isinstance(item, Buffer)
+                if isinstance(type, AnyMemRefType) and not is_ours:
+                    self.values.append(self._lend(number, item, type))
                 else:
                     self.values.append(from_python(item, type))
+
+    def _lend(self, number: int, given: Any, type: AnyMemRefType) -> Buffer:
+        loan = self._loans[number] = (_ArrayLoan if is_array(given) else _Loan)(given, type)
+        met = [group for group in self._groups if any(map(loan.may_overlap, group))]
+        self._groups = [group for group in self._groups if group not in met]
+        self._groups.append([*(other for group in met for other in group), loan])
+        if met or loan.may_overlap(loan):
+            _share(self._groups[-1])
+        return loan.buffer
 
     @contextmanager
     def blaming(self, number: int) -> Iterator[None]:

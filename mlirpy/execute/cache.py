@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from operator import mul
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from mlirpy.ir.attributes import SymbolRefAttr
 from mlirpy.ir.values import Value
 from mlirpy.runtime import Buffer
-from mlirpy.runtime.storage import Rearranged, Reinterpreted, Storage, byte_size
+from mlirpy.runtime.storage import Storage, byte_size
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,22 @@ class CacheModel:
             self._end += size + -size % self.cache.line
 
     def touch(self, buffer: Buffer, indices: Sequence[int]) -> None:
-        """One access, which misses if any line of the element is absent."""
-        storage, cells, position = buffer.storage, buffer.cells, buffer.position(indices)
-        while isinstance(cells, Rearranged | Reinterpreted):
+        """One access, which misses if any line of the element is absent. It was in bounds."""
+        storage = buffer.storage
+        cells: Any = buffer.cells
+        position = buffer.offset + sum(map(mul, indices, buffer.strides))
+        while cells is not storage.cells:  # It is rearranged or reinterpreted.
             cells, position = cells.cells, cells.place(position)
         start, tally = self._places[storage]
         first = start + position % len(cells) * byte_size(storage.element)
         last = first + byte_size(buffer.element) - 1
         lines = range(first // self.cache.line, last // self.cache.line + 1)
         tally[sum(map(self._misses, lines)) > 0] += 1
+
+    def copy(self, source: Buffer, target: Buffer) -> None:
+        for indices in source.indices():
+            self.touch(source, indices)
+            self.touch(target, indices)
 
     def _misses(self, line: int) -> bool:
         held = self._sets[line % self._set_count]

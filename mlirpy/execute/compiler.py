@@ -11,15 +11,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from mlirpy.dialects import scf
 from mlirpy.execute import accesses, structured
-from mlirpy.execute.inlining import CALL, expression_of
+from mlirpy.execute.conversions import normalized
+from mlirpy.execute.inlining import CALL, template_of
 from mlirpy.execute.units import Unit, tuple_of
 from mlirpy.graphs import reverse_postorder
 from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir import registry
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.functions import FunctionLike
-from mlirpy.ir.interfaces import Branch, CallLike, LoadLike, MemoryAccess, StoreLike
+from mlirpy.ir.interfaces import CallLike, LoadLike, StoreLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyMemRefType
 from mlirpy.ir.symbols import SymbolResolver
@@ -27,9 +29,6 @@ from mlirpy.ir.traits import ConstantLike
 from mlirpy.ir.values import Value
 from mlirpy.runtime import protocol, value_of
 from mlirpy.runtime.faults import Fault
-
-_MAX_REMEMBERED = 10_000
-_expressions: dict[tuple[Any, ...], str] = {}
 
 
 class Probes(NamedTuple):
@@ -105,7 +104,9 @@ class Compiler:
             elif op.successors:
                 self.branch(op, counter, numbers)
             elif op.is_terminator:
-                if protocol.convention(type(op)).has_meaning:
+                if isinstance(op, scf.Condition):  # A short cut, as in `structured`.
+                    self.require_sound([op.condition])
+                elif protocol.convention(type(op)).has_meaning:
                     unit.line(self.evaluation(op, op.operands))
                 self.observe(op)
                 given = protocol.given_back(op)
@@ -117,8 +118,17 @@ class Compiler:
                     yield self.with_regions(op)
                 else:
                     self.simple(op)
+                if not registry.is_stock(type(op)):
+                    self.normalize(op.results)
                 self.defined(op.results)
                 self.observe(op)
+
+    def normalize(self, results: Sequence[Value]) -> None:
+        """So that a user's `evaluate` need not wrap or round, and its slips are found at once."""
+        unit = self.unit
+        for value in (value for value in results if value not in unit.constants):
+            name = unit.name(value)
+            unit.line(f"{name} = {unit.bind(normalized)}({name}, {unit.bind(value.type)})")
 
     def defined(self, values: Sequence[Value]) -> None:
         """What follows the definition of values."""
@@ -131,9 +141,8 @@ class Compiler:
 
     def observe(self, op: Operation) -> None:
         unit = self.unit
-        if self.probes.cache and isinstance(op, MemoryAccess):
-            indices = f"{unit.bind(op.access_map)}.evaluate({tuple_of(unit.read(op.indices))})"
-            unit.line(f"m.cache.touch({unit.name(op.memref)}, {indices})")
+        if self.probes.cache:
+            accesses.report_to_cache(unit, op)
         if self.probes.trace:
             operands, results = tuple_of(unit.read(op.operands)), tuple_of(unit.read(op.results))
             unit.line(f"m.observe({unit.bind(op)}, {operands}, {results})")
@@ -165,7 +174,7 @@ class Compiler:
     def call(self, op: CallLike) -> None:
         unit, callee = self.unit, op.callee
         if isinstance(callee, Value):
-            target = f"m.resolve({unit.bind(op)}, {unit.name(callee)})"
+            target = f"m.resolve({unit.bind(op)}, {unit.bind(callee)}, {unit.name(callee)})"
         else:
             target = unit.bind(self.symbols.resolve(op, callee))
         arguments = tuple_of(unit.read(op.arguments))
@@ -179,7 +188,7 @@ class Compiler:
 
     def evaluation(self, op: Operation, operands: Sequence[Value]) -> str:
         """Python for what `evaluate` returns, or for what poison makes of it."""
-        unit, template = self.unit, _expression(op, operands)
+        unit, template = self.unit, template_of(op, operands)
         test = "" if op.sees_poison and template == CALL else unit.poison_test(operands)
         may_call = CALL in template or (test and op.sees_poison)
         call = self.invocation(op, operands) if may_call else ""
@@ -280,20 +289,6 @@ def _constant(op: ConstantLike) -> Any:
     try:
         if not has_evaluate:
             return value_of(op.constant_value)
-        return None if takes_context else op.evaluate()
+        return op.evaluate() if registry.is_stock(type(op)) and not takes_context else None
     except Fault:
         return None
-
-
-def _expression(op: Operation, operands: Sequence[Value]) -> str:
-    cls = type(op)
-    if op.effects != () or not registry.is_stock(cls) or protocol.convention(cls).takes_context:
-        return CALL
-    types = [value.type for value in operands]
-    results = () if isinstance(op, Branch) else [value.type for value in op.results]
-    key = (cls, len(op.successors), *types, None, *results, *op.properties.items())
-    if key not in _expressions:
-        if len(_expressions) >= _MAX_REMEMBERED:
-            _expressions.clear()
-        _expressions[key] = expression_of(op.evaluate, types)
-    return _expressions[key]

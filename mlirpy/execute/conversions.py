@@ -20,6 +20,7 @@ from mlirpy.ir.shaped_types import (
 )
 from mlirpy.ir.types import ComplexType, FloatType, FunctionType, IntegralType
 from mlirpy.limits import MAX_RANK
+from mlirpy.numerics.floats import rounder
 from mlirpy.runtime import POISON, Buffer, Tensor, shapes
 from mlirpy.runtime.faults import Fault
 
@@ -48,7 +49,8 @@ def from_python(given: Any, type: Type) -> Any:
         return given
     if isinstance(type, ShapedType):
         return _shaped(given, type)
-    if getattr(given, "shape", None) == () and hasattr(given, "item"):  # One of NumPy's numbers.
+    is_number = isinstance(type, IntegralType | FloatType | ComplexType)
+    if is_number and getattr(given, "shape", None) == () and hasattr(given, "item"):  # NumPy's.
         given = given.item()
     if isinstance(type, IntegralType):
         if not isinstance(given, int):
@@ -64,13 +66,15 @@ def from_python(given: Any, type: Type) -> Any:
             _refuse(given, f"a number for `{type}`")
         if isinstance(given, int):
             return type.format.decode(type.format.encode(given))  # Rounded only once.
-        return type.round(float(given))
+        return rounder(type.format)(float(given))
     if isinstance(type, ComplexType):
         pair = (given.real, given.imag) if isinstance(given, numbers.Complex) else given
         if not isinstance(pair, tuple) or len(pair) != 2:
             _refuse(given, f"a complex number or a pair for `{type}`")
         return tuple(from_python(part, type.element) for part in pair)
     if isinstance(type, FunctionType):
+        if isinstance(given, SymbolRefAttr):
+            return given
         if not isinstance(given, str):
             _refuse(given, "the name of a function")
         return SymbolRefAttr(given.removeprefix("@"))
@@ -98,6 +102,13 @@ def _shaped(given: Any, type: ShapedType) -> Tensor | Buffer:
 
 def elements_from_python(items: Sequence[Any], element: Type) -> list[Any]:
     """In memory, None stands for an element that is uninitialised."""
+    kinds = set(map(type, items))  # The commonest cases can be checked in bulk.
+    if kinds == {float} and isinstance(element, FloatType):
+        return list(map(rounder(element.format), items))
+    if kinds == {int} and isinstance(element, IntegralType):
+        ends = min(items), max(items)
+        if ends == tuple(map(element.wrap, ends)):
+            return list(items)
     return [None if item is None else from_python(item, element) for item in items]
 
 
@@ -165,3 +176,18 @@ def to_python(value: Any) -> Any:
             elements = list(map(to_python, elements))
         return shapes.nested(elements, value.shape)
     return value.name if isinstance(value, SymbolRefAttr) else value
+
+
+def contents(value: Any) -> Any:
+    """Like `to_python`, but freed memory is None rather than a fault."""
+    return None if isinstance(value, Buffer) and not value.storage.is_alive else to_python(value)
+
+
+def normalized(result: Any, type: Type) -> Any:
+    """What a user's `evaluate` returned, wrapped or rounded as its type demands."""
+    if isinstance(type, IntegralType) and isinstance(result, int):
+        return type.wrap(result)
+    try:
+        return result if isinstance(result, Buffer) else from_python(result, type)
+    except ArgumentError as error:
+        raise Fault(f"the result of `evaluate`: {error.diagnostics[0].message}") from None

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlirpy.execute import printing
-from mlirpy.execute.conversions import ArgumentError, from_python, to_python
+from mlirpy.execute.conversions import ArgumentError, contents, from_python, to_python
 from mlirpy.ir.functions import FunctionLike
-from mlirpy.runtime import POISON, Buffer, protocol
+from mlirpy.runtime import Buffer, protocol
 from mlirpy.runtime.faults import Fault
 
 
@@ -39,26 +39,24 @@ def _lend(value: Any) -> Any:
 
 
 class Externals:
-    """`calls` is where to record them, if anywhere."""
+    """`write` takes what is printed, and `calls` is where to record them, if anywhere."""
 
     def __init__(
-        self, functions: Mapping[str, Callable[..., Any]], calls: list[ExternalCall] | None
+        self,
+        functions: Mapping[str, Callable[..., Any]],
+        write: Callable[[str], object],
+        calls: list[ExternalCall] | None = None,
     ) -> None:
-        self.functions, self.calls = functions, calls
+        self.functions, self.write, self.calls = functions, write, calls
 
     def call(self, declaration: FunctionLike, arguments: Sequence[Any]) -> tuple[Any, ...]:
         name, types = declaration.name, declaration.function_type.results
         function = self.functions.get(name) or self.functions.get(f"@{name}")
-        if function is None:
-            function = printing.function_for(declaration)
-            if function and any(argument is POISON for argument in arguments):
-                raise protocol.poison_fault()
-        if function is None:
-            fault = Fault(f"`@{name}` has no body, and nothing stands in for it", "no-external")
-            fault.diagnostics[0].help("from Python, pass a function under its name in `externals`")
-            raise fault
         if self.calls is not None:
-            self.calls.append(ExternalCall(name, tuple(map(to_python, arguments))))
+            self.calls.append(ExternalCall(name, tuple(map(contents, arguments))))
+        if function is None:
+            self._print(declaration, arguments)
+            return ()
         returned = function(*map(_lend, arguments))
         results = returned if len(types) > 1 else (returned,) * len(types)
         try:
@@ -66,6 +64,15 @@ class Externals:
                 raise ArgumentError(f"expected a tuple of {len(types)} values")
             return tuple(map(from_python, results, types))
         except ArgumentError as error:
-            raise ArgumentError(
-                f"the result of `@{name}`: {error.diagnostics[0].message}"
-            ) from None
+            reason = error.diagnostics[0].message
+            raise ArgumentError(f"the result of `@{name}`: {reason}") from None
+
+    def _print(self, declaration: FunctionLike, arguments: Sequence[Any]) -> None:
+        text_of = printing.function_for(declaration)
+        if text_of is None:
+            message = f"`@{declaration.name}` has no body, and nothing stands in for it"
+            fault = Fault(message, "no-external")
+            fault.diagnostics[0].help("from Python, pass a function under its name in `externals`")
+            raise fault
+        protocol.require_sound(*arguments)
+        self.write(text_of(*arguments))

@@ -12,17 +12,28 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partialmethod
+from functools import partial, partialmethod
 from typing import Any, NoReturn
 
+from mlirpy.ir import registry
 from mlirpy.ir.attribute import Type
+from mlirpy.ir.operation import Operation
 from mlirpy.ir.types import FloatType, IntegralType
+from mlirpy.ir.values import Value
+from mlirpy.numerics.floats import FORMATS, rounder
 from mlirpy.runtime import POISON
+from mlirpy.runtime.protocol import convention
 
 CALL = "{call}"
 _MAX_RUNS = 24
 _MAX_LENGTH = 600  # Of one expression. It also keeps brackets within what Python can parse.
 _WIDEST_LITERAL = 256
+_MAX_REMEMBERED = 10_000
+
+ROUNDERS = {f"round_{name}": rounder(format) for name, format in FORMATS.items()}
+"""The functions that an expression may call, besides Python's own."""
+
+_templates: dict[tuple[Any, ...], str] = {}
 
 
 class _GiveUp(BaseException):
@@ -95,7 +106,8 @@ class Symbol:
 
     def _binary(self, operator: str, other: Any, is_reflected: bool = False) -> Symbol:
         run = self.run
-        lhs, rhs = (other, self) if is_reflected else (self, other)
+        operands: Any = (other, self) if is_reflected else (self, other)
+        lhs, rhs = operands
         # The method may catch what these raise, and the expression would not.
         if (operator in ("/", "//", "%") and not rhs) or (operator in ("<<", ">>") and rhs < 0):
             run.give_up()
@@ -130,6 +142,45 @@ for _name, _operator in map(str.split, ("eq ==", "ne !=", "lt <", "le <=", "gt >
     setattr(Symbol, f"__{_name}__", partialmethod(Symbol._compare, _operator))
 for _name, _operator in map(str.split, ("neg (-{})", "invert (~{})", "abs abs({})")):
     setattr(Symbol, f"__{_name}__", partialmethod(Symbol._unary, _operator))
+
+
+class _StandIn:
+    """An op whose `round`, which is written in C or needs the bits, leaves a call in the symbol."""
+
+    def __init__(self, op: Any) -> None:
+        self._op = op
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._op, name)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return type(self._op)
+
+    def round(self, number: Any) -> Any:
+        function = self._op.round
+        if type(number) is not Symbol or number.kind is not float:
+            return function(number)
+        if function is float:
+            return number
+        name = next(name for name, known in ROUNDERS.items() if known is function)
+        return Symbol(number.run, f"{name}({number.text})", float)
+
+
+def template_of(op: Operation, operands: Sequence[Value]) -> str:
+    """`expression_of` an op's `evaluate`. Ops of one class, types and properties share it."""
+    cls = type(op)
+    if op.effects != () or not registry.is_stock(cls) or convention(cls).takes_context:
+        return CALL
+    types = [value.type for value in operands]
+    results = [value.type for value in op.results]
+    key = (cls, len(op.successors), *types, None, *results, *op.properties.items())
+    if key not in _templates:
+        if len(_templates) >= _MAX_REMEMBERED:
+            _templates.clear()
+        stand_in: Any = _StandIn(op)
+        _templates[key] = expression_of(partial(cls.evaluate, stand_in), types)
+    return _templates[key]
 
 
 def expression_of(function: Callable[..., Any], types: Sequence[Type]) -> str:

@@ -23,7 +23,8 @@ from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.interfaces import CallLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.symbols import SymbolResolver
-from mlirpy.runtime import POISON, LimitExceeded, protocol
+from mlirpy.ir.values import Value
+from mlirpy.runtime import POISON, LimitExceeded, UndefinedBehavior, protocol
 from mlirpy.runtime.faults import Fault
 
 MAX_CALL_DEPTH = 100_000
@@ -107,10 +108,13 @@ class Machine:
         while len(self.stack) > height:
             self.stack.pop().release()
 
-    def resolve(self, call: Operation, reference: Any) -> Operation | None:
-        if reference is POISON:
-            self.meet_poison()
-        return self.symbols.resolve(call, reference)
+    def resolve(self, call: Operation, callee: Value, reference: Any) -> FunctionLike:
+        """The function that a value holds. It may have come from outside, so it is checked."""
+        protocol.require_sound(reference)
+        found = self.symbols.resolve(call, reference)
+        if not isinstance(found, FunctionLike) or found.function_type is not callee.type:
+            raise UndefinedBehavior(f"`{reference}` is not a function of the type `{callee.type}`")
+        return found
 
     def meet_poison(self) -> NoReturn:
         raise protocol.poison_fault()
@@ -127,7 +131,7 @@ class Machine:
         """How often ops of each name ran, most often first."""
         totals: Counter[str] = Counter()
         for block, visits in self.visits.items():
-            for op in block:
+            for op in (*block, *protocol.listed_in(block.ops[-1])):
                 totals[op.op_name] += visits
         return dict(sorted(totals.items(), key=lambda item: (-item[1], item[0])))
 
@@ -187,7 +191,11 @@ def _explain(error: Exception, frames: Sequence[Frame], entry: FunctionLike) -> 
     op = ops[-1] if ops else entry
     operands = places[-1][0].f_globals["UNIT"].operands_in(places[-1][0], op) if ops else []
     fault = error if isinstance(error, Fault) else _fault_behind(error, op, operands)
-    if fault is None or fault.diagnostics[0].location.is_known:  # From a run within an external.
+    if fault is None:
+        note = f"while running `{op.op_name}` at {op.location}"
+        error.__notes__ = [*getattr(error, "__notes__", ()), note]  # Shown from Python 3.11 on.
+        return None
+    if fault.diagnostics[0].location.is_known:  # From a run within an external.
         return fault
     diagnostic = fault.diagnostics[0]
     diagnostic.location, diagnostic.message = op.location, f"`{op.op_name}`: {diagnostic.message}"

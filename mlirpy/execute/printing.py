@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-import sys
 from collections.abc import Callable
 from typing import Any
 
 from mlirpy.ir.functions import FunctionLike
-from mlirpy.ir.shaped_types import AnyMemRefType
+from mlirpy.ir.shaped_types import ShapedType
 from mlirpy.ir.types import FloatType, IntegralType, i64
-from mlirpy.runtime import Buffer
+from mlirpy.runtime import Buffer, Tensor, protocol
 
 _PUNCTUATION = {"printNewline": "\n", "printOpen": "( ", "printClose": " )", "printComma": ", "}
 _NUMBERS = {
@@ -22,21 +21,22 @@ _NUMBERS = {
 _MEMREF = re.compile(r"printMemref(\dd)?(I8|I16|I32|I64|Ind|F16|BF16|F32|F64|C32|C64)")
 
 
-def function_for(declaration: FunctionLike) -> Callable[..., object] | None:
-    """None unless we have one of that name, and it is declared with the right kind of argument."""
+def function_for(declaration: FunctionLike) -> Callable[..., str] | None:
+    """What gives the text to print. None unless we know the name and the argument is right."""
     name, signature = declaration.name.removeprefix("_mlir_ciface_"), declaration.function_type
     if signature.results or len(signature.inputs) != (name not in _PUNCTUATION):
         return None
     if name in _PUNCTUATION:
-        return lambda: sys.stdout.write(_PUNCTUATION[name])
+        return lambda: _PUNCTUATION[name]
     if name in _NUMBERS and isinstance(signature.inputs[0], _NUMBERS[name]):
-        return lambda n: sys.stdout.write(_number(i64.unsigned(n) if name == "printU64" else n))
-    if _MEMREF.fullmatch(name) and isinstance(signature.inputs[0], AnyMemRefType):
-        return lambda buffer: sys.stdout.write(_memref(buffer, is_unranked="d" not in name[11:13]))
+        return lambda n: _number(i64.unsigned(n) if name == "printU64" else n)
+    if (found := _MEMREF.fullmatch(name)) and isinstance(signature.inputs[0], ShapedType):
+        return lambda buffer: _memref(buffer, is_unranked=not found[1])
     return None
 
 
 def _number(number: Any) -> str:
+    protocol.require_sound(number)
     if isinstance(number, tuple):
         return f"({','.join(map(_number, number))})"
     if not isinstance(number, float):
@@ -44,10 +44,11 @@ def _number(number: Any) -> str:
     return "-nan" if math.isnan(number) and math.copysign(1, number) < 0 else f"{number:g}"
 
 
-def _memref(buffer: Buffer, is_unranked: bool) -> str:
+def _memref(buffer: Buffer | Tensor, is_unranked: bool) -> str:
+    offset = buffer.offset if isinstance(buffer, Buffer) else 0
     header = (
         f"{'Unranked ' * is_unranked}Memref base@ = 0x0 rank = {buffer.rank}"
-        f" offset = {buffer.offset} sizes = {list(buffer.shape)} strides = {list(buffer.strides)}"
+        f" offset = {offset} sizes = {list(buffer.shape)} strides = {list(buffer.strides)}"
     )
     rows = [_number(buffer[indices]) for indices in buffer.indices()]
     for axis, size in reversed(list(enumerate(buffer.shape))):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -13,7 +14,7 @@ from mlirpy.dialects.builtin import Module
 from mlirpy.execute.arguments import Arguments
 from mlirpy.execute.cache import Cache, CacheModel, Traffic
 from mlirpy.execute.compiler import Probes, compile_function
-from mlirpy.execute.conversions import ArgumentError, to_python
+from mlirpy.execute.conversions import ArgumentError, contents, to_python
 from mlirpy.execute.externals import ExternalCall, Externals
 from mlirpy.execute.machine import Machine, Step
 from mlirpy.execute.units import Unit
@@ -21,7 +22,7 @@ from mlirpy.ir.attributes import SymbolRefAttr
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.symbols import SymbolOp, SymbolResolver
-from mlirpy.runtime import Buffer, protocol
+from mlirpy.runtime import protocol
 from mlirpy.runtime.faults import Fault
 
 Tracer = Callable[[Step], object]
@@ -38,6 +39,7 @@ class Record(NamedTuple):
     globals: dict[str, Any]
     """The final contents of the public ones."""
     calls: list[ExternalCall]
+    output: str
     steps: int
     counts: dict[str, int]
     cache: dict[str, Traffic]
@@ -78,8 +80,9 @@ class Program:
 
         `fuel` is the most ops that may be executed. `trace` is called with each `Step`.
         """
+        externals = Externals(self.externals, _show)
         probes = Probes(steps=fuel is not None, trace=trace is not None)
-        machine = self._machine(probes, fuel, trace, None, None)
+        machine = self._machine(probes, externals, fuel, trace, None)
         results = _call(machine, self._arguments(name, arguments))
         return results[0] if len(results) == 1 else results or None
 
@@ -91,21 +94,39 @@ class Program:
         fuel: int | None = None,
         trace: Tracer | None = None,
         cache: Cache | None = None,
+        echo: bool = False,
     ) -> Record:
-        """Like `run`, but slower, and a fault of the program's is recorded rather than raised."""
+        """Like `run`, but slower, and a fault of the program's is recorded rather than raised.
+
+        What the program prints is recorded too, and shown only with `echo`.
+        """
         calls: list[ExternalCall] = []
+        printed: list[str] = []
+
+        def write(text: str) -> None:
+            printed.append(text)
+            if echo:
+                _show(text)
+
         model = CacheModel(cache) if cache else None
         probes = Probes(steps=True, trace=trace is not None, cache=model is not None)
-        machine = self._machine(probes, fuel, trace, model, calls)
+        externals = Externals(self.externals, write, calls)
+        machine = self._machine(probes, externals, fuel, trace, model)
         given, fault = self._arguments(name, arguments), None
         try:
             results = _call(machine, given)
         except Fault as raised:
             results, fault = (), raised
-        finals, traffic = tuple(map(_contents, given.values)), model.traffic() if model else {}
-        globals = self._public_globals(machine)
         return Record(
-            results, fault, finals, globals, calls, machine.steps, machine.counts(), traffic
+            results,
+            fault,
+            arguments=tuple(map(contents, given.values)),
+            globals=self._public_globals(machine),
+            calls=calls,
+            output="".join(printed),
+            steps=machine.steps,
+            counts=machine.counts(),
+            cache=model.traffic() if model else {},
         )
 
     def function(self, name: str) -> FunctionLike:
@@ -133,13 +154,12 @@ class Program:
     def _machine(
         self,
         probes: Probes,
+        externals: Externals,
         fuel: int | None,
         trace: Tracer | None,
         cache: CacheModel | None,
-        calls: list[ExternalCall] | None,
     ) -> Machine:
-        unit_of, externals = partial(self._unit, probes), Externals(self.externals, calls)
-        allowed = math.inf if fuel is None else fuel
+        unit_of, allowed = partial(self._unit, probes), math.inf if fuel is None else fuel
         return Machine(unit_of, self._symbols, self._globals, externals, allowed, trace, cache)
 
     def _unit(self, probes: Probes, function: FunctionLike) -> Unit:
@@ -152,12 +172,12 @@ class Program:
         for name, op in self._symbols.table(self.module).items():
             if isinstance(op, SymbolOp) and op.is_public and protocol.convention(type(op))[0]:
                 with suppress(Fault):  # It is defined elsewhere, or too large.
-                    found[name] = _contents(machine.global_value(op, name))
+                    found[name] = contents(machine.global_value(op, name))
         return dict(sorted(found.items()))
 
 
-def _contents(value: Any) -> Any:
-    return None if isinstance(value, Buffer) and not value.storage.is_alive else to_python(value)
+def _show(text: str) -> None:
+    sys.stdout.write(text)  # Looked up each time, because it may have been redirected.
 
 
 def _call(machine: Machine, arguments: Arguments) -> tuple[Any, ...]:

@@ -55,6 +55,17 @@ def _counting(compiler: Compiler, op: scf.For | affine.For, iterations: str) -> 
     unit.assign(unit.declare(op.results), carried)
 
 
+def _scf_while(compiler: Compiler, op: scf.While) -> Task:
+    unit = compiler.unit
+    carried, handed_on = unit.declare(op.before.arguments), unit.declare(op.after.arguments)
+    unit.assign(carried, unit.read(op.inits))
+    with unit.under("while True"):
+        yield compiler.region(op.before, [goes_on := unit.fresh(), *handed_on])
+        unit.line(f"if not {goes_on}: break")
+        yield compiler.region(op.after, carried)
+    unit.assign(unit.declare(op.results), handed_on)
+
+
 def _scf_if(compiler: Compiler, op: scf.If) -> Task:
     compiler.require_sound(op.operands)
     return _choosing(compiler, op, compiler.unit.name(op.condition))
@@ -83,6 +94,7 @@ def _choosing(compiler: Compiler, op: scf.If | affine.If, test: str) -> Task:
 
 EMITTERS: dict[type[Operation], Callable[[Compiler, Any], Task]] = {
     scf.For: _scf_for,
+    scf.While: _scf_while,
     scf.If: _scf_if,
     affine.For: _affine_for,
     affine.If: _affine_if,

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from mlirpy.execute.inlining import literal
+from mlirpy.execute.inlining import ROUNDERS, literal
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.values import Value
 from mlirpy.runtime import POISON
@@ -44,7 +44,7 @@ class Unit:
         self.constants: dict[Value, Any] = {}
         self.sound: set[Value] = set()  # Known not to be poison.
         self.captured: list[Value] = []
-        self.globals: dict[str, Any] = {"P": POISON, "UNIT": self}
+        self.globals: dict[str, Any] = {"P": POISON, "UNIT": self, **ROUNDERS}
         self._indent = 1
         self._loops = self._count = 0
 

@@ -74,7 +74,7 @@ def _range_of(expr: AffineExpr, shape: Sequence[int], symbols: Sequence[int]) ->
             raise UndefinedBehavior(f"the layout divides by {rhs[0]}", "division-by-zero")
         if isinstance(binary, Mod):
             return 0, rhs[1] - 1
-        corners = [binary.compute(a, b) for a in lhs for b in rhs]
+        corners = [type(binary).compute(a, b) for a in lhs for b in rhs]
         return min(corners), max(corners)
 
     return expr.fold(of_leaf, of_binary)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import cache, partial
-from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from mlirpy.ir.blocks import Region
@@ -117,11 +116,15 @@ def points(ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
         yield tuple([each[number // stride % size] for each, stride, size in axes])
 
 
+def listed_in(terminator: Operation) -> list[Operation]:
+    """The ops that it holds as a mere list: in a region that has no terminator, so is never run."""
+    blocks = (block for region in terminator.regions for block in region)
+    return [op for block in blocks if block.terminator is None for op in block]
+
+
 def given_back(terminator: Operation) -> list[Value]:
-    """What the op round a terminator is sent: its operands, then those of any ops that it holds
-    as a mere list, in a region that has no terminator and so cannot be run."""
-    lists = [b for region in terminator.regions for b in region if b.terminator is None]
-    return [value for op in (terminator, *chain(*lists)) for value in op.operands]
+    """What the op round a terminator is sent."""
+    return [value for op in (terminator, *listed_in(terminator)) for value in op.operands]
 
 
 def apply(op: Operation, operands: Sequence[Any], context: Context | None) -> tuple[Any, ...]:

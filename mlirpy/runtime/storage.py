@@ -6,18 +6,21 @@ so that every view of it fails at its next access and no access needs a test of 
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
-from typing import Any, Literal, Protocol
+from functools import cache
+from typing import Any, ClassVar, Literal, Protocol
 
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.elements import element_size, pack, unpack
 from mlirpy.ir.shaped_types import VectorType
 from mlirpy.ir.types import ComplexType, FloatType, IntegralType, i8
-from mlirpy.runtime.faults import POISON, Fault
+from mlirpy.runtime.faults import POISON, Fault, LimitExceeded
 from mlirpy.runtime.shapes import checked_count
 from mlirpy.runtime.tensors import Tensor
 
 Origin = Literal["heap", "stack", "global", "argument"]
+MAX_LIVE_ELEMENTS = 1 << 28
 _POINTER_SIZE = 8
 
 
@@ -32,17 +35,29 @@ class Cells(Protocol):
 class Storage:
     """One allocation, which any number of buffers may view."""
 
-    __slots__ = ("__weakref__", "cells", "element", "is_alive", "origin")
+    __slots__ = ("__weakref__", "cells", "count", "element", "is_alive", "origin")
+    live_elements: ClassVar[int] = 0  # In the whole process, whose memory is what runs out.
 
     def __init__(self, element: Type, count: int, origin: Origin) -> None:
-        self.element = element
-        self.cells: list[Any] = [None] * checked_count(count)
+        self.element, self.count = element, 0
+        if Storage.live_elements + checked_count(count) > MAX_LIVE_ELEMENTS:
+            gc.collect()  # Memory of earlier runs may be waiting for it.
+        if Storage.live_elements + count > MAX_LIVE_ELEMENTS:
+            raise LimitExceeded(f"more than {MAX_LIVE_ELEMENTS:,} elements are allocated at once")
+        self.cells: list[Any] = [None] * count
+        self.count = count
+        Storage.live_elements += count
         self.origin = origin
         self.is_alive = True
 
     def release(self) -> None:
         self.is_alive = False
         self.cells.clear()
+        self.__del__()
+
+    def __del__(self) -> None:
+        type(self).live_elements -= self.count
+        self.count = 0
 
 
 class Rearranged:
@@ -96,6 +111,7 @@ class Reinterpreted:
             self.cells[at] = byte
 
 
+@cache
 def byte_size(element: Type) -> int:
     """The room that an element takes in memory."""
     if isinstance(element, VectorType):

@@ -20,6 +20,7 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType
 from mlirpy.ir.types import IndexType
 from mlirpy.ir.values import Use, Value
+from mlirpy.runtime.protocol import require_sound
 
 ELEMENT = "$memref[custom<affine_subscripts>($map, $indices)]"
 
@@ -87,6 +88,7 @@ class Store(Access, StoreLike, name="affine.store"):
     indices = Operands(IndexType)
     value.constraint = element_of(memref)
     effects = (Writes(memref),)
+    sees_poison = True
     syntax = f"$value, {ELEMENT} : type($memref)"
 
     def __init__(
@@ -99,6 +101,7 @@ class Store(Access, StoreLike, name="affine.store"):
         super().__init__(value=value, memref=memref, **subscript_fields(indices, map))
 
     def evaluate(self, value: Any, memref: Any, *indices: int) -> None:
+        require_sound(memref, *indices)
         memref[apply_map(self.map, indices)] = value
 
 
