@@ -15,7 +15,7 @@ from lark.load_grammar import load_grammar
 from lark.parsers.lalr_analysis import LALR_Analyzer
 
 from mlirpy.ir.formats.rules import SELECTOR_PREFIX
-from mlirpy.syntax.engine.tables import DEFAULT, END, PUNCTUATION, STRAY, WORD
+from mlirpy.syntax.engine.tables import COMMENT, DEFAULT, END, PUNCTUATION, STRAY, WORD
 
 
 class BadGrammar(Exception):
@@ -83,7 +83,9 @@ def _row(
             conflicts.append(Conflict(terminal.name, rule, [item.rule for item in state.kernel]))
         else:
             reductions[str(terminal.name)] = ~rules[rule]
-    if reductions:
+    if list(reductions) == [END]:  # Any other token is a mistake, and best explained from here.
+        row |= reductions
+    elif reductions:
         # The commonest reduction needs no entries, unless a keyword would then pass for a name.
         row[DEFAULT] = max(sorted(Counter(reductions.values()).items()), key=lambda c: c[1])[0]
         row |= {
@@ -105,7 +107,7 @@ def _rule(rule: Any) -> list[Any]:
 
 
 def _lexicon(terminals: list[Any], ignored: list[str]) -> dict[str, Any]:
-    """One regex for all tokens: what is skipped, then a group for each terminal."""
+    """One regex for all tokens: any blanks, then a group for each terminal."""
     regexes = {t.name: t.pattern.to_regexp() for t in terminals}
     literals = {t.pattern.value: t.name for t in terminals if t.pattern.type == "str"}
     marks = sorted((text for text in literals if not re.match(regexes[WORD], text)), key=len)
@@ -115,13 +117,13 @@ def _lexicon(terminals: list[Any], ignored: list[str]) -> dict[str, Any]:
     groups = {PUNCTUATION: f"{long_marks}[{short_marks}]"}
     ranked = sorted(patterns, key=lambda terminal: -terminal.priority)
     groups |= {t.name: regexes[t.name] for t in ranked if t.priority >= 0}
-    groups |= {END: r"\Z", STRAY: r"[\s\S]"}  # Something always matches, so nothing backtracks.
-    blank, comment = (regexes[name] for name in ignored)
-    blanks = blank.removesuffix("+") + "*"
+    groups |= {COMMENT: regexes[COMMENT], END: r"\Z"}
+    groups[STRAY] = r"[\s\S]"  # Something always matches, so nothing backtracks.
+    blanks = regexes["BLANK"].removesuffix("+") + "*"
     choices = "|".join(f"({regex})" for regex in groups.values())
     return {
         "literals": literals,
         "word_classes": [(t.name, regexes[t.name]) for t in patterns if t.priority < 0],
-        "token_regex": f"{blanks}(?:{comment}{blanks})*(?:{choices})",
+        "token_regex": f"{blanks}(?:{choices})",
         "group_terminals": list(groups),
     }

@@ -5,11 +5,15 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from mlirpy.ir.formats.draft import Token
 from mlirpy.limits import MAX_NESTING
-from mlirpy.syntax.engine.tables import END, Tables
+from mlirpy.syntax.engine.tables import END, Rule, Tables
+
+Action = TypeVar("Action")
 
 
 class Stuck(Exception):
@@ -38,6 +42,12 @@ def is_token(value: object) -> bool:
     return type(value) is tuple and tuple(map(type, value)) == (str, int, str)
 
 
+def pure(action: Action) -> Action:
+    """Marks an action whose result follows from its arguments, so that the driver may cache it."""
+    vars(action)["is_pure"] = True
+    return action
+
+
 def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
     """Parse, calling the reader's methods as actions, and return what `start`'s action returned."""
     rows, final_row = tables.rows, tables.rows[tables.final_state]
@@ -48,25 +58,33 @@ def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
     for token in tokens:
         terminal = token[2]
         while True:
-            action = row.get(terminal)
-            if action is None:
+            try:
+                action = row[terminal]
+            except KeyError:
                 if row is final_row and terminal == END:
                     return values[-1]
-                if (action := tables.choose(row, terminal)) is None:
-                    raise Stuck(token, previous, values, row)
+                if not tables.learn(row, terminal):
+                    raise Stuck(token, previous, values, row) from None
+                continue
             if action >= 0:
                 break
             rule = rules[action]
             if rule is None:
-                name, size, method, pick = tables.rules[~action]
-                rule = rules[action] = name, size, getattr(reader, method), pick
+                rule = rules[action] = _bound(tables.rules[~action], reader)
             name, size, act, pick = rule
+            if pick is None:  # Such as `type: simple_type`, where only the state changes.
+                row = states[-1] = rows[states[-2][name]]
+                continue
             try:
-                value = act(*pick(values))
+                value = act(*pick(values)) if act else pick(values)
             except (ValueError, OverflowError) as error:
                 raise Stuck(token, previous, values, rule=name, size=size) from error
             except RecursionError:  # Simplifying an affine expression can follow its nesting.
                 raise Stuck(token, previous, values) from None
+            if size == 1:
+                values[-1] = value
+                row = states[-1] = rows[states[-2][name]]
+                continue
             if size:
                 del values[-size:], states[-size:]
             row = rows[states[-1][name]]
@@ -79,6 +97,22 @@ def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
             raise Stuck(token, previous, values)
         previous = token
     raise AssertionError("the lexer ends with a token that is never shifted")
+
+
+def _bound(rule: Rule, reader: object) -> tuple[str, int, Any, Any]:
+    """The rule's name and length, its action, and a function from the stack to the arguments.
+
+    The two commonest actions only pass on what they are given, and need not be called.
+    """
+    name, size, method, positions = rule
+    if method == "same" and len(positions) == 1:
+        return name, size, None, None if positions == [-size] == [-1] else itemgetter(*positions)
+    if len(positions) == 1:
+        pick = itemgetter(slice(positions[0], positions[0] + 1 or None))
+    else:
+        pick = itemgetter(*positions or [slice(0)])
+    act = None if method == "first" else getattr(reader, method)
+    return name, size, cache(act) if act and hasattr(act, "is_pure") else act, pick
 
 
 @contextmanager

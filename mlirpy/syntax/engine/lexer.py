@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 
 from mlirpy.ir.formats.draft import Token
-from mlirpy.syntax.engine.tables import END, WORD, Tables
+from mlirpy.syntax.engine.tables import COMMENT, END, PUNCTUATION, WORD, Tables
 
 Refiner = Callable[[Token], Token]
 """Decides what a regex cannot. It returns the token that really starts there, of any length."""
@@ -15,28 +15,27 @@ def tokens(
     tables: Tables, text: str, op_terminal: Callable[[str], str], refiners: Mapping[str, Refiner]
 ) -> Iterator[Token]:
     """The last token is `END`. A word's terminal lists all that it could be, best first."""
-    terminals = tables.group_terminals
-    known = {mark: name for mark, name in tables.literals.items() if not mark[0].isidentifier()}
+    terminals, known = tables.group_terminals, tables.marks.copy()
+    special = {PUNCTUATION, WORD, COMMENT, END, *refiners}
+    plain = [None if name in special else name for name in terminals]
     position = 0
     while True:
         for match in tables.token_regex.finditer(text, position):
             group: int = match.lastindex  # type: ignore[assignment]
             spelling = match[group]
-            if terminal := known.get(spelling):
+            if terminal := plain[group] or known.get(spelling):
                 yield spelling, match.start(group), terminal
-                continue
-            terminal = terminals[group]
-            if terminal == WORD:
-                terminal = known[spelling] = _word_terminals(tables, spelling, op_terminal)
-            token = spelling, match.start(group), terminal
-            if terminal in refiners:
-                token = refiners[terminal](token)
+            elif (terminal := terminals[group]) == WORD:
+                known[spelling] = _word_terminals(tables, spelling, op_terminal)
+                yield spelling, match.start(group), known[spelling]
+            elif terminal in refiners:
+                token = refiners[terminal]((spelling, match.start(group), terminal))
+                yield token
                 if len(token[0]) != len(spelling):
-                    yield token
                     position = token[1] + len(token[0])
                     break
-            yield token
-            if terminal == END:
+            elif terminal == END:
+                yield "", len(text), END
                 return
 
 
