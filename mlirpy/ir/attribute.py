@@ -45,6 +45,11 @@ class Type(Attribute):
         """The element type of a vector or tensor; any other type itself."""
         return self
 
+    @property
+    def member_count(self) -> int | None:
+        """How many fields or cases a dialect's aggregate, or what it points to, has."""
+        return None
+
     def with_scalar(self, scalar: Type) -> Type:
         """A type of the same shape whose `scalar` is the given one."""
         return scalar

@@ -1,0 +1,237 @@
+"""Read, compare, copy and remove decorations, wherever they are stored.
+
+The manager keeps no index. It reads the attributes on each call, so it cannot go stale.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+
+from mlirpy.decorations import slots
+from mlirpy.decorations.checking import problems
+from mlirpy.decorations.entries import decode, encode, fault, nearest_module
+from mlirpy.decorations.model import (
+    LINKAGE,
+    Decoration,
+    DecorationError,
+    Entry,
+    Group,
+    GroupUse,
+    Target,
+)
+from mlirpy.dialects.builtin import Module
+from mlirpy.ir import ArrayAttr, BlockArgument
+
+
+class DecorationManager:
+    """A target is an op, a value, a `FunctionArgument`, a `FunctionResult`, a type or a group."""
+
+    def __init__(self, module: Module) -> None:
+        if not isinstance(module, Module):
+            raise TypeError(f"a decoration manager needs a module, not {module!r}")
+        self.module = module
+
+    # Reading.
+
+    def entries(self, target: Target) -> list[Entry]:
+        """As stored: direct decorations and applications of groups."""
+        slot = self._slot(target)
+        return [decode(stored, slot, target) for stored in slot.read()] if slot else []
+
+    def get(self, target: Target, include_linkage: bool = True) -> list[Decoration]:
+        """The effective decorations: the direct ones, then those of each applied group."""
+        entries = self.entries(target)
+        found = [entry for entry in entries if isinstance(entry, Decoration)]
+        found += [d for use in entries if isinstance(use, GroupUse) for d in self._through(use)]
+        return [d for d in found if include_linkage or d.kind != LINKAGE]
+
+    def each(self, target: Target, kind: str) -> Iterator[Decoration]:
+        found = self.get(target)
+        return (decoration for decoration in found if decoration.kind == kind)
+
+    def has(self, target: Target, kind: str) -> bool:
+        return any(self.each(target, kind))
+
+    def targets(self) -> Iterator[Target]:
+        """Every target that has an entry, in the order of the IR."""
+        found = [target for target in slots.possible_targets(self.module) if self._raw(target)]
+        yield from found
+
+    def same(self, a: Target, b: Target) -> bool:
+        """Whether the sets of effective decorations are equal, linkage aside."""
+        return set(self.get(a, False)) == set(self.get(b, False))
+
+    def is_subset(self, a: Target, b: Target) -> bool:
+        return set(self.get(a, False)) <= set(self.get(b, False))
+
+    # Adding.
+
+    def add(
+        self, target: Target, kind: str | Decoration, *args: object, member: int | None = None
+    ) -> None:
+        if isinstance(kind, Decoration) and (args or member is not None):
+            raise TypeError("a Decoration already has its arguments and its member")
+        self._extend(
+            target, [kind if isinstance(kind, Decoration) else Decoration(kind, args, member)]
+        )
+
+    def clone(self, source: Target, dest: Target, kinds: Collection[str] | None = None) -> None:
+        """Append copies of the entries or, with `kinds`, direct copies of just those."""
+        wanted = {kinds} if isinstance(kinds, str) else kinds
+        if wanted is None:
+            self._extend(dest, self.entries(source))
+        else:
+            self._extend(dest, [d for d in self.get(source) if d.kind in wanted])
+
+    # Groups.
+
+    def groups(self) -> list[Group]:
+        return [Group(self.module, name) for name in slots.group_definitions(self.module)]
+
+    def group(self, name: str) -> Group:
+        group = Group(self.module, name)
+        self.entries(group)  # Raises if there is none.
+        return group
+
+    def create_group(self, name: str, decorations: Iterable[Decoration | str] = ()) -> Group:
+        definitions, group = slots.group_definitions(self.module), Group(self.module, name)
+        if not name or name in definitions:
+            problem = f"there is a group `{name}` already" if name else "a group needs a name"
+            raise DecorationError(problem, self.module.location)
+        contents = [Decoration(d) if isinstance(d, str) else d for d in decorations]
+        self._check(contents, group, slots.Slot(self.module))
+        slots.define_groups(
+            self.module, definitions | {name: ArrayAttr(tuple(map(encode, contents)))}
+        )
+        return group
+
+    def apply_group(self, group: Group, target: Target, member: int | None = None) -> None:
+        self._extend(target, [GroupUse(group, member)])
+
+    def users(self, group: Group) -> Iterator[tuple[Target, int | None]]:
+        """Each application of a group, as its target and its member."""
+        self.entries(group)
+        stored = [(target, entry) for target in self.targets() for entry in self.entries(target)]
+        return ((t, e.member) for t, e in stored if isinstance(e, GroupUse) and e.group == group)
+
+    def erase_group(self, group: Group) -> None:
+        """Delete the applications and the definition."""
+        self._withdraw(group)
+        definitions = slots.group_definitions(group.module)
+        del definitions[group.name]
+        slots.define_groups(group.module, definitions)
+
+    # Removing.
+
+    def remove(
+        self, target: Target, predicate: Callable[[Decoration], object] | None = None
+    ) -> bool:
+        """Make the matching decorations, by default all, stop applying to the target alone.
+
+        A group of which only some match is spelt out: the rest become direct decorations. Removing
+        from a group affects all its users. Returns whether anything changed.
+        """
+        matches = predicate or (lambda _: True)
+        before = self.entries(target)
+        kept: list[Entry] = []
+        spelt_out: list[Entry] = []
+        for entry in before:
+            effective = self._through(entry) if isinstance(entry, GroupUse) else [entry]
+            spared = [decoration for decoration in effective if not matches(decoration)]
+            if effective and len(spared) == len(effective):
+                kept.append(entry)
+            else:
+                spelt_out += spared
+        if changed := len(kept) < len(before):
+            self._write(target, kept + spelt_out)
+        if isinstance(target, Group) and not kept:
+            changed |= self._withdraw(target)
+        return changed
+
+    def remove_entry(self, target: Target, entry: Entry) -> bool:
+        """Delete the first equal stored entry, with no further effect."""
+        entries = self.entries(target)
+        if found := entry in entries:
+            entries.remove(entry)
+            self._write(target, entries)
+        return found
+
+    # The module as a whole.
+
+    def verify(self) -> None:
+        """Raise a `DecorationError` that holds every fault in what is stored."""
+        if errors := list(problems(self.module)):
+            errors[0].diagnostics = [d for error in errors for d in error.diagnostics]
+            raise errors[0]
+
+    def __eq__(self, other: object) -> bool:
+        """Compares what is stored, matching targets by their position."""
+        if not isinstance(other, DecorationManager):
+            return NotImplemented
+        return self._representation() == other._representation()
+
+    def _representation(self) -> dict[object, Counter[object]]:
+        found: dict[object, Counter[object]] = {}
+        for number, op in enumerate(self.module.walk()):
+            for position, target in enumerate(_without_groups(slots.targets_at(op))):
+                if self._raw(target):
+                    found[number, position] = Counter(map(encode, self.entries(target)))
+            if isinstance(op, Module):
+                inner = DecorationManager(op)
+                holders: list[Group | Type] = [*inner.groups(), *slots.decorated_types(op)]
+                for shared in holders:
+                    name = shared.name if isinstance(shared, Group) else shared
+                    found[number, name] = Counter(map(encode, inner.entries(shared)))
+        return found
+
+    def _slot(self, target: Target) -> slots.Slot | None:
+        slot = slots.slot_of(target, self.module)
+        holder = (
+            target.owner.parent_op if isinstance(target, BlockArgument) else slot and slot.holder
+        )
+        if not holder or holder.is_erased or not self.module.contains(holder):
+            raise DecorationError(f"{target!r} is not part of this manager's module")
+        return slot
+
+    def _raw(self, target: Target) -> slots.Raw:
+        slot = slots.slot_of(target, self.module)
+        return slot.read() if slot else ()
+
+    def _through(self, use: GroupUse) -> list[Decoration]:
+        contents = (d for d in self.entries(use.group) if isinstance(d, Decoration))
+        return [Decoration(d.kind, d.args, use.member, use.group) for d in contents]
+
+    def _check(self, entries: Sequence[Entry], target: Target, slot: slots.Slot) -> None:
+        for entry in entries:
+            if isinstance(entry, GroupUse):
+                if not isinstance(entry.group, Group):
+                    raise TypeError(
+                        f"expected a Group, such as `manager.group(name)`, not {entry.group!r}"
+                    )
+                self.entries(entry.group)
+                if entry.group.module is not nearest_module(slot.holder):
+                    raise DecorationError(f"the group `{entry.group.name}` is another module's")
+            if problem := fault(entry, target):
+                raise DecorationError(problem, slot.holder.location)
+
+    def _extend(self, target: Target, new: Sequence[Entry]) -> None:
+        old, slot = self.entries(target), self._slot(target)
+        if slot is None:
+            raise DecorationError(f"the block of {target!r} needs a terminator to hold decorations")
+        self._check(new, target, slot)
+        self._write(target, [*old, *new])
+
+    def _write(self, target: Target, entries: Sequence[Entry]) -> None:
+        if slot := self._slot(target):
+            slot.write(tuple(map(encode, entries)))
+
+    def _withdraw(self, group: Group) -> bool:
+        applications = list(self.users(group))
+        for target, member in applications:
+            self.remove_entry(target, GroupUse(group, member))
+        return bool(applications)
+
+
+def _without_groups(targets: Iterable[Target]) -> Iterator[Target]:
+    return (target for target in targets if not isinstance(target, Group))
