@@ -5,11 +5,10 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import TypeVar
 
 from mlirpy.diagnostics import Location
-from mlirpy.diagnostics.source import UNKNOWN, Source
+from mlirpy.diagnostics.source import UNKNOWN
 from mlirpy.ir import registry
 from mlirpy.ir.affine_exprs import AffineExpr, Dim, Symbol, as_expr
 from mlirpy.ir.affine_maps import AffineMap
@@ -18,6 +17,7 @@ from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.errors import EditError
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.values import Value
+from mlirpy.scripts import line_of_file
 
 Op = TypeVar("Op", bound=Operation)
 Place = TypeVar("Place", bound=Operation | Region | Block)
@@ -136,13 +136,4 @@ def _script_line() -> Location:
         if frame.f_back is None:
             return UNKNOWN
         frame = frame.f_back
-    source = _script(frame.f_code.co_filename, frame.f_lineno)
-    start, end = source.line_span(frame.f_lineno)
-    return Location(source, end - len(source.text[start:end].lstrip()), end)
-
-
-@lru_cache(maxsize=1024)
-def _script(filename: str, line: int) -> Source:
-    import linecache  # Slow to import, and reading IR never needs it.
-
-    return Source(filename, linecache.getline(filename, line).rstrip(), first_line=line)
+    return line_of_file(frame.f_code.co_filename, frame.f_lineno)

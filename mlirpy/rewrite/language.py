@@ -1,0 +1,18 @@
+"""A classic function stays classic: a pass skips a rewrite that the language cannot say."""
+
+from __future__ import annotations
+
+from mlirpy.ir import Operation
+from mlirpy.ir.values import FunctionKind
+
+
+def is_allowed_at(op: Operation, place: Operation) -> bool:
+    """Whether `op` may stand in the function that holds `place`."""
+    function = place.function
+    if function is None or not function.is_classic:
+        return True
+    from mlirpy.dialects.classic.rules import can_say  # Modern IR never needs to load it.
+
+    if op.regions if function.kind is FunctionKind.CFG else op.successors:
+        return False
+    return not op.is_registered or can_say(op)

@@ -1,0 +1,142 @@
+"""Pipelines as text: `cse,canonicalize{max-iterations=5}` or `builtin.module(func.func(cse))`."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import typing
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from mlirpy.diagnostics import Diagnostic, IRError, Location
+from mlirpy.diagnostics.source import Source
+from mlirpy.rewrite.registered import Option, RegisteredPass, registered_passes
+
+_ITEM = re.compile(r"\s*(?P<name>[\w.-]+)\s*(?:(?P<open>\()|\{(?P<options>[^{}]*)\})?")
+_OPTION = re.compile(r"""(?P<key>[^\s=]+)(?:=(?:"(?P<quoted>[^"]*)"|(?P<plain>\S*)))?""")
+_TRUTH = {"true": True, "1": True, "false": False, "0": False}
+
+
+class PipelineError(IRError, ValueError):
+    """A pipeline is malformed, or names a pass or an option that does not exist."""
+
+
+class Stage(NamedTuple):
+    """One pass of a pipeline. `anchors` names the ops, outermost first, that it is nested under."""
+
+    name: str
+    function: Callable[..., object]
+    options: dict[str, Any]
+    anchors: tuple[str, ...] = ()
+
+
+Pipeline = str | Callable[..., object] | Stage | Iterable[str | Callable[..., object] | Stage]
+
+
+def stages_of(pipeline: Pipeline) -> list[Stage]:
+    """From a pipeline string, a function, or a list of those."""
+    if isinstance(pipeline, str):
+        return _Reader(pipeline).read()
+    if isinstance(pipeline, Stage):
+        return [pipeline]
+    if callable(pipeline):
+        names = (p.name for p in registered_passes().values() if p.function is pipeline)
+        return [Stage(next(names, getattr(pipeline, "__name__", repr(pipeline))), pipeline, {})]
+    return [stage for part in pipeline for stage in stages_of(part)]
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._source = Source("<pipeline>", text)
+        self._text = text
+        self._at = 0
+
+    def read(self) -> list[Stage]:
+        stages: list[Stage] = []
+        anchors: list[str] = []
+        while self._text[self._at :].strip() or anchors:
+            if not (anchors and self._take(")", peek=True)):
+                item = _ITEM.match(self._text, self._at)
+                if item is None:
+                    raise self._error("expected the name of a pass" + " or `)`" * bool(anchors))
+                self._at = item.end()
+                if item["open"]:
+                    anchors.append(self._anchor(item))
+                    continue
+                stages.append(self._stage(item)._replace(anchors=tuple(anchors)))
+            while anchors and self._take(")"):
+                anchors.pop()
+            if not self._take(",") and (anchors or self._text[self._at :].strip()):
+                raise self._error("expected `,` or `)`" if anchors else "expected `,`")
+        return stages
+
+    def _take(self, mark: str, peek: bool = False) -> bool:
+        self._at += len(self._text[self._at :]) - len(self._text[self._at :].lstrip())
+        is_next = self._text.startswith(mark, self._at)
+        self._at += is_next and not peek
+        return is_next
+
+    def _anchor(self, item: re.Match[str]) -> str:
+        if item["name"] != "any" and "." not in item["name"]:
+            error = self._error(f"`{item['name']}` is not the name of an op", *item.span("name"))
+            error.diagnostics[0].help("options go in braces: `canonicalize{max-iterations=5}`")
+            raise error
+        return item["name"]
+
+    def _stage(self, item: re.Match[str]) -> Stage:
+        passes, name = registered_passes(), item["name"]
+        if name not in passes:
+            error = self._error(f"there is no pass `{name}`", *item.span("name"))
+            error.diagnostics[0].suggest(name, passes)
+            raise error
+        found = _OPTION.finditer(self._text, *item.span("options")) if item["options"] else ()
+        options = dict(self._option(passes[name], option) for option in found)
+        for key, option in passes[name].options.items():
+            if option.default is inspect.Parameter.empty and option.keyword not in options:
+                raise self._error(f"`{name}` needs an option: `{name}{{{key}=...}}`", *item.span())
+        return Stage(name, passes[name].function, options)
+
+    def _option(self, registered: RegisteredPass, found: re.Match[str]) -> tuple[str, Any]:
+        options, key = registered.options, found["key"].replace("_", "-")
+        if key not in options:
+            error = self._error(f"`{registered.name}` has no option `{key}`", *found.span("key"))
+            error.diagnostics[0].note(f"its options are: {', '.join(options) or 'none'}")
+            raise error
+        text = found["quoted"] if found["plain"] is None else found["plain"]
+        try:
+            return options[key].keyword, _convert(
+                "true" if text is None else text, options[key].type
+            )
+        except (ValueError, KeyError):
+            message = f"`{key}` takes {describe_option(options[key])}"
+            raise self._error(message, *found.span()) from None
+
+    def _error(self, message: str, start: int | None = None, end: int = 0) -> PipelineError:
+        location = Location(self._source, self._at if start is None else start, end)
+        return PipelineError(Diagnostic("bad-pipeline", message, location))
+
+
+def _without_none(hint: Any) -> Any:
+    arguments = typing.get_args(hint)
+    return arguments[0] if arguments[1:] == (type(None),) else hint
+
+
+def _is_list(hint: Any) -> bool:
+    return (typing.get_origin(hint) or hint) in (list, tuple, Sequence)
+
+
+def _convert(text: str, hint: Any) -> Any:
+    hint = _without_none(hint)
+    if _is_list(hint):
+        (item, *_) = typing.get_args(hint) or (str,)
+        return tuple(_convert(part, item) for part in text.split(",") if part)
+    if hint is bool:
+        return _TRUTH[text.lower()]
+    return hint(text) if hint in (int, float) else text
+
+
+def describe_option(option: Option) -> str:
+    hint = _without_none(option.type)
+    if _is_list(hint):
+        return "a list such as `1,2`"
+    return {bool: "`true` or `false`", int: "an integer", float: "a number"}.get(hint, "a word")
