@@ -1,0 +1,30 @@
+"""The stock passes. Each is a function of a module, and has a name for pipelines."""
+
+from mlirpy.passes.canonicalization import canonicalize
+from mlirpy.passes.checks import verify_decorations, verify_structure
+from mlirpy.passes.constant_propagation import sccp
+from mlirpy.passes.dead_code import dce
+from mlirpy.passes.dead_symbols import symbol_dce
+from mlirpy.passes.demotion import reg2mem
+from mlirpy.passes.hoisting import loop_invariant_code_motion
+from mlirpy.passes.inlining import inline
+from mlirpy.passes.lowering import convert_scf_to_cf, convert_to_cfg, lower_affine
+from mlirpy.passes.promotion import mem2reg
+from mlirpy.passes.value_numbering import cse
+
+__all__ = [
+    "canonicalize",
+    "convert_scf_to_cf",
+    "convert_to_cfg",
+    "cse",
+    "dce",
+    "inline",
+    "loop_invariant_code_motion",
+    "lower_affine",
+    "mem2reg",
+    "reg2mem",
+    "sccp",
+    "symbol_dce",
+    "verify_decorations",
+    "verify_structure",
+]

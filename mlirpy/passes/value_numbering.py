@@ -1,0 +1,92 @@
+"""Common subexpression elimination, by value numbering down the dominator tree.
+
+A table holds the pure ops that dominate the point in hand. An op that is already in it is replaced
+by its twin. Leaving a block's subtree, or a region, takes its entries out again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from mlirpy.analysis import dominators
+from mlirpy.analysis.effects import EffectSummary
+from mlirpy.decorations import Decoration, DecorationManager
+from mlirpy.decorations.entries import nearest_module
+from mlirpy.decorations.moving import stored_entries
+from mlirpy.graphs import DominatorTree
+from mlirpy.graphs.tasks import Task, run_tasks
+from mlirpy.ir import Block, Commutative, IsolatedFromAbove, Operation, Reads, Value
+from mlirpy.rewrite import register_pass
+
+Table = dict[Hashable, Operation]
+
+
+@register_pass("cse")
+def cse(root: Operation) -> None:
+    """Replace an op by an equal one that dominates it, and erase unused ops on the way.
+
+    A read is merged only with one in the same block, with no write between. Ops with regions are
+    not compared.
+    """
+    numbering = _Numbering(root)
+    run_tasks(numbering.visit_regions(root, {}))
+    for op in reversed(numbering.kept):
+        if op.is_trivially_dead:
+            op.erase()
+
+
+class _Numbering:
+    def __init__(self, root: Operation) -> None:
+        self._effects = EffectSummary(root)
+        self.kept: list[Operation] = []
+
+    def visit_regions(self, op: Operation, table: Table) -> Task:
+        if isinstance(op, IsolatedFromAbove) or not op.is_registered:  # It may be isolated.
+            table = {}
+        for region in op.regions:
+            if not region.is_empty:
+                tree = dominators(region) if region.block_count > 1 else None
+                yield self._visit_block(region.entry, tree, table)
+
+    def _visit_block(self, block: Block, tree: DominatorTree[Block] | None, table: Table) -> Task:
+        outer_size = len(table)
+        reads: Table = {}
+        for op in block:
+            if op.regions:
+                yield self.visit_regions(op, table)
+            elif op.results and not op.is_terminator and self._effects.kinds(op) <= {Reads}:
+                self._number(op, reads if op.effects else table)
+            if reads and self._effects.changes_memory(op):
+                reads.clear()
+        for child in tree.children(block) if tree else ():
+            yield self._visit_block(child, tree, table)
+        while len(table) > outer_size:
+            table.popitem()
+
+    def _number(self, op: Operation, table: Table) -> None:
+        twin = table.setdefault(tuple(_key(op)), op)
+        if twin is op or any(operand.owner is op for operand in op.operands):  # A graph may loop.
+            self.kept.append(op)
+        else:
+            op.replace_with(twin.results)
+
+
+def _key(op: Operation) -> Iterator[Hashable]:
+    yield type(op)
+    yield tuple(sorted(op.operands, key=id)) if isinstance(op, Commutative) else op.operands
+    yield op.segments
+    yield tuple([result.type for result in op.results])
+    yield frozenset(op.properties.items())
+    if op.attributes:
+        yield frozenset(item for item in op.attributes.items() if not item[0].startswith("deco."))
+        yield from (notes for notes in _decorations(op) if notes[1])
+    else:
+        yield frozenset()
+
+
+def _decorations(op: Operation) -> Iterator[tuple[int, frozenset[Decoration]]]:
+    """What they mean rather than how they are stored, as `DecorationManager.same` compares."""
+    targets: tuple[Operation | Value, ...] = (op, *op.results)
+    for position, target in enumerate(targets):
+        if stored_entries(target):
+            yield position, frozenset(DecorationManager(nearest_module(op)).get(target))
