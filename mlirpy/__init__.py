@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mlirpy.execute import run
     from mlirpy.ir.values import FunctionKind, ValueKind
     from mlirpy.reading import load, parse
+    from mlirpy.rewrite import run_passes
     from mlirpy.verifier import verify
     from mlirpy.writing import to_text
 
@@ -31,6 +32,7 @@ _HOMES = {
     "load": "reading",
     "parse": "reading",
     "run": "execute",
+    "run_passes": "rewrite",
     "to_text": "writing",
     "verify": "verifier",
 }
@@ -47,6 +49,7 @@ __all__ = [
     "load",
     "parse",
     "run",
+    "run_passes",
     "to_text",
     "verify",
 ]

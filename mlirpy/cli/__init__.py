@@ -17,6 +17,7 @@ from mlirpy.cli import console
 from mlirpy.cli.console import Exit, UsageError
 from mlirpy.diagnostics import IRError
 from mlirpy.extras import MissingExtra
+from mlirpy.scripts import load_script
 from mlirpy.version import __version__
 
 __all__ = ["main"]
@@ -26,6 +27,7 @@ COMMANDS = {
     "values": "list each value: its kind, its definition, whether it is a dim or a symbol",
     "fmt": "print or convert a file, keeping names and comments",
     "run": "execute a function, catching undefined behaviour; count ops and cache misses",
+    "opt": "run passes on a file",
 }
 
 
@@ -56,9 +58,16 @@ def _run(argv: list[str]) -> int:
         command = import_module(f"{__name__}.{name.replace('-', '_')}")
         parser = _parser(f"mlirpy {name}", command.__doc__)
         command.add_arguments(parser)
+        summary = "first run a Python file that declares passes or a dialect; may be repeated"
+        parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help=summary)
+        if hasattr(command, "respell"):
+            rest = command.respell(rest, parser)
         # Flags may stand between the operands, but argparse forgets `--` when it allows that.
         parse = parser.parse_args if "--" in rest else parser.parse_intermixed_args
-        return int(command.run(parse(rest)))
+        args = parse(rest)
+        for path in args.load:
+            load_script(path)
+        return int(command.run(args))
     except SystemExit as stop:  # From argparse, after its help or its complaint.
         return stop.code if isinstance(stop.code, int) else Exit.BAD_CALL
     except IRError as error:
