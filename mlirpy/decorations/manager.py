@@ -21,7 +21,7 @@ from mlirpy.decorations.model import (
     Target,
 )
 from mlirpy.dialects.builtin import Module
-from mlirpy.ir import ArrayAttr, BlockArgument
+from mlirpy.ir import ArrayAttr, BlockArgument, Type
 
 
 class DecorationManager:
