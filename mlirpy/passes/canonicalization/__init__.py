@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import count
 
 from mlirpy.ir import Operation
-from mlirpy.passes.canonicalization import algebra, branches, regions
+from mlirpy.passes.canonicalization import algebra, branches, maps, regions
 from mlirpy.passes.canonicalization.blocks import clean_up_blocks
 from mlirpy.passes.dead_code import dce
 from mlirpy.passes.structure import mend_structure
 from mlirpy.rewrite import apply_patterns, register_pass
 
-PATTERNS = (*algebra.PATTERNS, *branches.PATTERNS, *regions.PATTERNS)
+PATTERNS = (*algebra.PATTERNS, *branches.PATTERNS, *maps.PATTERNS, *regions.PATTERNS)
 
 
 @register_pass("canonicalize")
