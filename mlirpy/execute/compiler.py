@@ -96,7 +96,8 @@ class Compiler:
         self.defined(block.arguments)
         if self.probes.steps and ops:
             unit.op = ops[0]
-            unit.line(f"m.enter({unit.bind(block)}, {len(ops)})")
+            count = len(ops) + len(protocol.listed_in(ops[-1]))
+            unit.line(f"m.enter({unit.bind(block)}, {count})")
         for op in ops:
             unit.op = op
             if not has_meaning(type(op)):

@@ -187,6 +187,8 @@ def normalized(result: Any, type: Type) -> Any:
     """What a user's `evaluate` returned, wrapped or rounded as its type demands."""
     if isinstance(type, IntegralType) and isinstance(result, int):
         return type.wrap(result)
+    if isinstance(type, ContainerType) and isinstance(result, Tensor):
+        return Tensor(result.shape, [normalized(item, type.element) for item in result.stored])
     try:
         return result if isinstance(result, Buffer) else from_python(result, type)
     except ArgumentError as error:

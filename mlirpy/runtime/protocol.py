@@ -118,7 +118,8 @@ def points(ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
 
 def listed_in(terminator: Operation) -> list[Operation]:
     """The ops that it holds as a mere list: in a region that has no terminator, so is never run."""
-    blocks = (block for region in terminator.regions for block in region)
+    regions = terminator.regions if terminator.is_terminator else ()
+    blocks = (block for region in regions for block in region)
     return [op for block in blocks if block.terminator is None for op in block]
 
 
