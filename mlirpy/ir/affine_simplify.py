@@ -158,27 +158,33 @@ def canonicalize(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Valu
     return tidy_operands(attribute.with_exprs(map(simplify, attribute.exprs)), operands)
 
 
-def compose(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Value, ...]]:
+def compose(
+    attribute: A, operands: Sequence[Value], *, whole_chains: bool = True
+) -> tuple[A, tuple[Value, ...]]:
     """Like `canonicalize`, having put in the maps of the `affine.apply` ops that feed the operands.
 
-    What feeds a symbol becomes a symbol. If the result would be huge, nothing is put in.
+    What feeds a symbol becomes a symbol. If the result would be huge, nothing is put in. Without
+    `whole_chains`, only the ops that define an operand are put in, not those that feed them.
     """
 
+    def definition_of(value: Value) -> tuple[AffineMap, Sequence[Value]] | None:
+        return _definition(value) if whole_chains or value in operands else None
+
     def sources(node: tuple[Value, bool] | None) -> list[tuple[Value, bool]]:
-        binding = (attribute, operands) if node is None else _definition(node[0])
+        binding = (attribute, operands) if node is None else definition_of(node[0])
         if binding is None:
             return []
         first_symbol = 0 if node and node[1] else binding[0].dim_count
         return [(value, at >= first_symbol) for at, value in enumerate(binding[1])]
 
     nodes = [node for node in postorder(None, sources) if node is not None]
-    leaves = [node for node in nodes if _definition(node[0]) is None]
+    leaves = [node for node in nodes if definition_of(node[0]) is None]
     dims = [value for value, is_symbol in leaves if not is_symbol]
     symbols = [value for value, is_symbol in leaves if is_symbol]
     exprs: dict[tuple[Value, bool], AffineExpr] = {(v, False): Dim(i) for i, v in enumerate(dims)}
     exprs |= {(value, True): Symbol(at) for at, value in enumerate(symbols)}
     for node in nodes:
-        if definition := _definition(node[0]):
+        if definition := definition_of(node[0]):
             map = definition[0]
             inputs = [exprs[source] for source in sources(node)]
             exprs[node] = simplify(map.results[0].substitute(*map.split(inputs)))

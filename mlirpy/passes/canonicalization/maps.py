@@ -29,7 +29,7 @@ def _bound_fields(op: Operation) -> list[tuple[str, str]]:
 
 def _compose_fields(op: Operation, map_field: str, operands_field: str) -> bool:
     old = getattr(op, map_field), getattr(op, operands_field)
-    map, operands = compose(*old)
+    map, operands = compose(*old, whole_chains=False)  # The driver comes back for the rest.
     if not set(operands) <= set(old[1]):
         dims, symbols = map.split(operands)
         # An `affine.apply` takes operands that its user would have to refuse.

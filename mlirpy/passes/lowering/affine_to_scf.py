@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
+from itertools import count
 
 from mlirpy.decorations.moving import carry_over
 from mlirpy.dialects import affine, classic, memref, scf
+from mlirpy.dialects.arith.reductions import COMBINING_OPS, identity
 from mlirpy.ir import (
+    AffineMap,
     Builder,
     FunctionLike,
+    IntegerType,
     Operation,
     Region,
     Value,
@@ -17,6 +21,7 @@ from mlirpy.ir import (
     index,
     inline_block,
 )
+from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
 from mlirpy.ir.interfaces import AffineUser
 from mlirpy.passes.lowering.affine_arithmetic import ClassicExpander, Expander
 from mlirpy.rewrite.language import is_allowed_at
@@ -49,6 +54,9 @@ def _has_lowering(op: Operation) -> bool:
 
 
 def _can_go(op: Operation) -> bool:
+    if isinstance(op, affine.Parallel):  # `scf` needs an axis, and `arith` signless integers.
+        types = (result.type for result in op.results)
+        return bool(op.steps) and all(t.is_signless for t in types if isinstance(t, IntegerType))
     function = op.function
     return _has_lowering(op) and not (function and function.is_classic)
 
@@ -77,17 +85,18 @@ def _replace(op: Operation, new: Lowered, builder: Builder) -> None:
     op.replace_with(new)
 
 
-def _move_body(old: Region, new: Region) -> None:
-    """Fill a new op's block, which has the same arguments, and make its yield one of `scf`."""
+def _move_body(old: Region, new: Region, ending: type[Operation] = scf.Yield) -> Operation:
+    """Fill a new op's block, which has the same arguments, and return its new terminator."""
     block, end = new.entry, old.entry.last_op
     assert end is not None
     erase_ops(block.ops)
     for before, after in zip(old.arguments, block.arguments, strict=True):
         after.name = before.name
     inline_block(old.entry, block, None, block.arguments)
-    stand_in = scf.Yield(end.operands)
+    stand_in = ending(end.operands)
     stand_in.attributes |= end.attributes
     end.replace_with(stand_in)
+    return stand_in
 
 
 @singledispatch
@@ -102,6 +111,24 @@ def _(op: affine.For, expand: Expander) -> Lowered:
     upper = expand.least(op.upper_map, op.upper_operands)
     loop = scf.For(lower, upper, expand.builder.constant(op.step, index), op.inits)
     _move_body(op.body, loop.body)
+    return loop
+
+
+@_lowered.register
+def _(op: affine.Parallel, expand: Expander) -> Lowered:
+    constant = expand.builder.constant
+    kinds = list(zip(op.reductions, [result.type for result in op.results], strict=True))
+    loop = scf.Parallel(
+        [expand.greatest(*bound) for bound in op.lower_bounds],
+        [expand.least(*bound) for bound in op.upper_bounds],
+        [constant(step, index) for step in op.steps],
+        [constant(identity(kind, type), type) for kind, type in kinds],
+    )
+    end = _move_body(op.body, loop.body, scf.Reduce)
+    for kind, region in zip(op.reductions, end.regions, strict=True):
+        inside, combining = Builder.at_end(region, op.location), COMBINING_OPS[kind]
+        total = inside.value(combining(*region.arguments)) if combining else region.arguments[1]
+        inside.insert(scf.ReduceReturn(total))
     return loop
 
 
@@ -139,3 +166,50 @@ def _(op: affine.Load, expand: Expander) -> Lowered:
 @_lowered.register
 def _(op: affine.Store, expand: Expander) -> Lowered:
     return memref.Store(op.value, op.memref, expand.results(op.map, op.indices))
+
+
+@_lowered.register
+def _(op: affine.Prefetch, expand: Expander) -> Lowered:
+    indices = expand.results(op.map, op.indices)
+    hints = {"is_write": op.is_write, "locality": op.locality, "is_data": op.is_data}
+    return memref.Prefetch(memref=op.memref, indices=indices, **hints)
+
+
+@_lowered.register
+def _(op: affine.DmaStart, expand: Expander) -> Lowered:
+    places, (length, *striding) = op.divide(op.operands)
+    source, target, tag = ([m, *expand.results(map, indices)] for m, map, indices in places)
+    return memref.DmaStart([*source, *target, length, *tag, *striding])
+
+
+@_lowered.register
+def _(op: affine.DmaWait, expand: Expander) -> Lowered:
+    ((tag, map, indices),), (length,) = op.divide(op.operands)
+    return memref.DmaWait(tag, expand.results(map, indices), length)
+
+
+@_lowered.register
+def _(op: affine.LinearizeIndex, expand: Expander) -> Lowered:
+    total: AffineExpr = Constant(0)
+    for position, size in enumerate(_sizes(op)):
+        total = total * size + Dim(position)
+    map = AffineMap(len(op.multi_index), len(op.dynamic_basis), (total,))
+    return expand.results(map, op.operands)
+
+
+@_lowered.register
+def _(op: affine.DelinearizeIndex, expand: Expander) -> Lowered:
+    rest: AffineExpr = Dim(0)
+    digits = []
+    for size in reversed(_sizes(op)[1:]):
+        digits.append(rest % size)
+        rest //= size
+    map = AffineMap(1, len(op.dynamic_basis), (rest, *reversed(digits))[: len(op.results)])
+    return expand.results(map, op.operands)
+
+
+def _sizes(op: affine.LinearizeIndex | affine.DelinearizeIndex) -> list[AffineExpr]:
+    """One for each digit. Those that are operands are symbols; the outermost does not matter."""
+    symbols = map(Symbol, count())
+    sizes = [next(symbols) if size is None else Constant(size) for size in op.static_basis]
+    return [Constant(1), *sizes][len(sizes) + 1 - len(op.multi_index) :]
