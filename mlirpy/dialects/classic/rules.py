@@ -13,9 +13,9 @@ from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
-from mlirpy.dialects.classic.spelling import shown
+from mlirpy.dialects.classic.spelling import can_spell, shown
 from mlirpy.dialects.classic.terms import TF_TYPES, layout_symbol_count, opaque_digits
-from mlirpy.dialects.classic.words import PREDICATES
+from mlirpy.dialects.classic.words import PREDICATES, WITHOUT_DICTIONARY, notes_of, word_of
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.attributes import FloatAttr, IntegerAttr, StringAttr
@@ -42,6 +42,19 @@ def has_own_rule(op: Operation) -> bool:
 def broken_rule(op: Operation) -> Errors:
     """Yield the first thing that the table finds wrong with the op, if anything."""
     return islice(RULES[op.op_name](op), 1) if has_own_rule(op) else iter(())
+
+
+def can_say(op: Operation) -> bool:
+    """Whether a classic function can hold this op, with its types and attributes, in the op's own
+    spelling. The op may be detached. The ops inside it, and the function's kind, are not looked at.
+    """
+    word, notes = word_of(op), notes_of(op)
+    if word is None:
+        return op.op_name == "affine.yield" and not (op.operands or notes)
+    if (notes and word in WITHOUT_DICTIONARY) or (op.regions and op.results):
+        return False
+    types = [value.type for value in (*op.operands, *op.results)]
+    return not any(broken_rule(op)) and can_spell(types, op.properties | op.attributes)
 
 
 def _counts(op: Operation, operands: int | None, results: int) -> Errors:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from mlirpy.dialects.classic.terms import TF_TYPES, LayoutChain, LooseSparseAttr, opaque_digits
 from mlirpy.dialects.classic.words import BARE_NAME, FUNCTION_NAME
@@ -70,6 +70,16 @@ def shown(term: Term) -> str:
         return spell(term, classic_parts, MAX_DISPLAYED_PARTS)
     except Unsayable:
         return str(term)
+
+
+def can_spell(types: Iterable[Type], entries: Mapping[str, Attribute]) -> bool:
+    try:
+        for part in (*types, *dictionary_parts(entries)):
+            if isinstance(part, Term):
+                spell(part, classic_parts)
+    except Unsayable:
+        return False
+    return True
 
 
 def dictionary_parts(entries: Mapping[str, Attribute]) -> Parts:

@@ -1,0 +1,65 @@
+"""From what the generic form says of a classic op to the op: which class, and which properties."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mlirpy.dialects import func
+from mlirpy.dialects.classic.ops import Constant, Dim, ExtractElement, MultiApply
+from mlirpy.dialects.classic.words import OWN_ATTRIBUTES, TWINS
+from mlirpy.ir import registry
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import FloatAttr, IntegerAttr, OpaqueAttr, StringAttr, SymbolRefAttr
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import MemRefType, TensorType
+from mlirpy.ir.types import FloatType, IntegralType
+from mlirpy.ir.values import Value
+
+GENERIC_WORDS = tuple(word for word in (*TWINS, "dim") if word not in ("for", "if", "br", "cond_br"))
+"""The ops that have neither regions nor successors."""
+
+
+def create_op(
+    word: str, operands: Sequence[Value], results: Sequence[Type], attributes: dict[str, Attribute]
+) -> Operation:
+    """Unchecked, but for a constant's number: raises `ValueError` if that does not fit its type."""
+    own = {key: attributes.pop(key) for key in OWN_ATTRIBUTES.get(word, ()) if key in attributes}
+    result = results[0] if results else None
+    segments: tuple[int, ...] = ()
+    if "value" in own:
+        own["value"] = _retyped(own["value"], result)
+    if word == "alloc":
+        sizes = min(result.dynamic_count if isinstance(result, MemRefType) else 0, len(operands))
+        segments = sizes, len(operands) - sizes
+    cls = _own_class(word, operands, results, own.get("value")) or registry.op_class(TWINS[word])
+    assert cls is not None
+    return cls.create(tuple(operands), results, own, attributes, segments=segments)
+
+
+def _own_class(
+    word: str, operands: Sequence[Value], results: Sequence[Type], value: Attribute | None
+) -> type[Operation] | None:
+    """None where the op is its usual twin."""
+    match word:
+        case "dim":
+            return Dim
+        case "affine_apply" if len(results) != 1:
+            return MultiApply
+        case "extract_element" if not (operands and isinstance(operands[0].type, TensorType)):
+            return ExtractElement
+        case "constant" if isinstance(value, SymbolRefAttr):
+            return func.Constant
+        case "constant" if isinstance(value, StringAttr | OpaqueAttr):
+            return Constant
+    return None
+
+
+def _retyped(value: Attribute, type: Type | None) -> Attribute:
+    """A constant's number takes the type of the result."""
+    if isinstance(value, FloatAttr) and isinstance(type, FloatType):
+        return FloatAttr.of(value.value, type)
+    if isinstance(value, IntegerAttr) and isinstance(type, IntegralType):
+        if not -(1 << type.width >> 1) <= value.value <= type.mask:
+            raise ValueError(f"`{value.value}` is out of range for `{type}`")
+        return IntegerAttr(value.value, type)
+    return value

@@ -1,0 +1,164 @@
+"""The actions of `classic.lark` for attributes."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from mlirpy import limits
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.diagnostics.source import Source
+from mlirpy.dialects.classic.spelling import shown
+from mlirpy.dialects.classic.terms import LooseSparseAttr, opaque_elements
+from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr, to_attribute
+from mlirpy.ir.elements import DenseElementsAttr, SparseElementsAttr, element_size, pack_bits
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.shaped_types import RankedType, TensorType, VectorType
+from mlirpy.ir.types import FloatType, FunctionType, IntegralType, f64, i64
+from mlirpy.syntax.classic.types import TypeReader
+from mlirpy.syntax.reading.numbers import Number, bit_pattern
+
+Entries = dict[str, Attribute | bool]
+"""A dictionary as read. `true` stays a `bool`, since unlike `1 : i1` it cannot be a constant."""
+
+
+class Nested(NamedTuple):
+    """A rectangular literal."""
+
+    shape: tuple[int, ...]
+    numbers: list[Number]
+
+
+class Mention(NamedTuple):
+    """`@name : type`, which can be checked only when the whole file has been read."""
+
+    name: Token
+    type: FunctionType
+
+
+class AttributeReader(TypeReader):
+    """`mentions` holds those since the last op or function header was made."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.mentions: list[Mention] = []
+
+    # Numbers.
+
+    def number(self, token: Token, is_negative: bool = False) -> Number:
+        if token[2] == "FLOAT":
+            return Number(float(token[0]), is_negative, token)
+        magnitude = self.natural(token)
+        return Number(magnitude, is_negative and magnitude > 0, token)
+
+    def negative_number(self, token: Token) -> Number:
+        return self.number(token, is_negative=True)
+
+    def whole(self, number: Number, code: str = "bad-attribute") -> int:
+        value = int(-number.magnitude if number.is_negative else number.magnitude)
+        if not -(1 << 63) <= value < 1 << 63:
+            self.fail(code, "this number does not fit in 64 signed bits", number.token)
+        return value
+
+    def _bits(self, number: Number, type: Type) -> int:
+        if not isinstance(type, IntegralType | FloatType):
+            message = f"a number cannot have the type `{shown(type)}`"
+            self.fail("bad-attribute", message, number.token)
+        if isinstance(number.magnitude, int):
+            value = self.whole(number)
+            if isinstance(type, FloatType):
+                message = f"`{number}` is an integer; as an `{type}` it is written `{value}.0`"
+                self.fail("bad-attribute", message, number.token)
+        try:
+            return bit_pattern(number, type)
+        except ValueError as error:
+            self.fail("bad-attribute", str(error), number.token)
+
+    def number_attribute(self, number: Number, type: Type | None) -> IntegerAttr | FloatAttr:
+        type = type or (f64 if isinstance(number.magnitude, float) else i64)
+        bits = self._bits(number, type)
+        if isinstance(type, FloatType):
+            return FloatAttr(bits, type)
+        assert isinstance(type, IntegralType)
+        return IntegerAttr(bits, type)
+
+    # Plain attributes.
+
+    def string_attribute(self, text: str) -> Attribute:
+        return StringAttr(text)
+
+    def array_attribute(self, elements: list[Attribute | bool] | None) -> Attribute:
+        return to_attribute(elements or [])
+
+    def function_attribute(self, name: Token, type: FunctionType) -> Attribute:
+        self.mentions.append(Mention(name, type))
+        return SymbolRefAttr(name[0][1:])
+
+    def dictionary(self, entries: list[list[Any]] | None) -> Entries:
+        found: Entries = {}
+        for name, value in entries or ():
+            if name[0] in found:
+                message = f"the attribute `{name[0]}` is given twice"
+                self.report(Diagnostic("redefinition", message, self.locate(name)))
+            found[name[0]] = value
+        return found
+
+    # Elements.
+
+    def nested(self, items: list[Number | Nested] | None) -> Nested:
+        rows = [Nested((), [item]) if isinstance(item, Number) else item for item in items or ()]
+        if not rows:
+            return Nested((0,), [])
+        shape, numbers = rows[0]
+        if len(shape) >= limits.MAX_RANK:
+            raise OverflowError(f"a literal may be nested at most {limits.MAX_RANK} deep")
+        for row in rows[1:]:
+            if row.shape != shape:
+                shapes = f"{list(shape)} and {list(row.shape)}"
+                raise ValueError(f"the rows of this literal differ in shape: {shapes}")
+            numbers += row.numbers
+        return Nested((len(rows), *shape), numbers)
+
+    def splat_attribute(self, type: Type, number: Number) -> Attribute:
+        return self._dense(_static(type), [number])
+
+    def dense_attribute(self, type: Type, literal: Nested) -> Attribute:
+        shaped = _static(type)
+        if literal.shape != shaped.shape:
+            shape = list(literal.shape)
+            raise ValueError(f"the literal has the shape {shape}, but the type is `{shown(type)}`")
+        return self._dense(shaped, literal.numbers)
+
+    def sparse_attribute(self, type: Type, at: Nested, values: Nested) -> Attribute:
+        shaped, (count, *width) = _static(type), at.shape
+        if width not in ([], [shaped.rank]):
+            numbers = plural(shaped.rank, "number")
+            raise ValueError(f"each index into `{shown(type)}` is a list of {numbers}")
+        if values.shape != (count,):
+            raise ValueError(f"expected a flat list of one value for each index: {count} in all")
+        indices = self._dense(TensorType(at.shape if count else (0, shaped.rank), i64), at.numbers)
+        stored = self._dense(TensorType(values.shape, shaped.element), values.numbers)
+        with suppress(ValueError):
+            return SparseElementsAttr(shaped, indices, stored)
+        return LooseSparseAttr(shaped, indices, stored)
+
+    def opaque_attribute(self, type: Type, digits: str) -> Attribute:
+        return opaque_elements(_static(type), digits)
+
+    def _dense(self, type: RankedType, numbers: list[Number]) -> DenseElementsAttr:
+        element = type.element
+        if not isinstance(element, IntegralType | FloatType):
+            raise ValueError(f"the elements of `{shown(type)}` are not numbers")
+        if len(numbers) * element_size(element) > limits.MAX_LITERAL_SIZE:
+            raise OverflowError(f"a literal may take at most {limits.MAX_LITERAL_SIZE:,} bytes")
+        data = pack_bits(element, [self._bits(number, element) for number in numbers])
+        return DenseElementsAttr(type, data)
+
+
+def _static(type: Type) -> RankedType:
+    if not (isinstance(type, VectorType | TensorType) and type.is_static):
+        wanted = "a vector type, or a tensor type with all its sizes"
+        raise ValueError(f"elements need {wanted}, not `{shown(type)}`")
+    return type

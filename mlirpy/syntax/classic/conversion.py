@@ -1,0 +1,177 @@
+"""From classic IR to modern IR that means the same, or a located refusal.
+
+Most classic ops already are their modern twins. What is left is to replace the few that are not,
+to fit the operands of `affine.apply` to today's rules, and to convert types and attributes.
+"""
+
+from __future__ import annotations
+
+import warnings
+from typing import TypeVar
+
+from mlirpy.analysis.dims_and_symbols import DimsAndSymbols
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects import affine, arith, classic, memref, tensor
+from mlirpy.dialects.builtin import Module
+from mlirpy.dialects.classic.spelling import shown
+from mlirpy.dialects.classic.words import word_of
+from mlirpy.ir import registry
+from mlirpy.ir.affine_exprs import Add, AffineExpr, Binary, Dim, Mul, Symbol
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.elements import DenseArrayAttr
+from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.operation import Operation, UnknownOp
+from mlirpy.ir.shaped_types import MemRefType, TensorType, VectorType
+from mlirpy.ir.types import i64, index
+from mlirpy.ir.values import Value
+from mlirpy.syntax.classic.aliases import distinct_aliases
+from mlirpy.syntax.classic.modern_terms import TermConverter, Warn, no_modern_form
+from mlirpy.syntax.reading.assembly import SEGMENT_KEYS
+
+Op = TypeVar("Op", bound=Operation)
+
+# The dialects of MLIR 22 that we do not define. Each would claim an unknown op with its prefix.
+_UPSTREAM_DIALECTS = frozenset(
+    """acc amdgpu amx arm_neon arm_sme arm_sve async bufferization complex dlti emitc gpu irdl linalg
+    llvm ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor
+    spirv tosa transform vector wasmssa x86vector xegpu xevm""".split()  # noqa: SIM905
+)
+_ELEMENTWISE = ("addf", "subf", "mulf", "addi", "subi", "muli", "cmpi", "select")
+_DYNAMIC = -(1 << 63)  # In a list of positions, MLIR's mark for one that is an operand.
+
+
+def python_warning(warning: Diagnostic) -> None:
+    warnings.warn(f"{warning.location}: {warning.message}", stacklevel=2)
+
+
+def to_modern(root: Op, warn: Warn = python_warning) -> Op:
+    """A modern copy of a module or function, with the same source locations and names.
+
+    Raises `IRError` where there is no modern form. `warn` hears of each `size` that is dropped.
+    """
+    copy = root.clone()
+    convert_in_place(copy, warn)
+    return copy
+
+
+def convert_in_place(root: Operation, warn: Warn) -> dict[Operation, list[Operation]]:
+    """Returns what took the place of each op that was replaced."""
+    terms, replaced = TermConverter(warn), {}
+    for function in [f for f in root.walk(FunctionLike) if f.is_classic]:
+        function.classic_kind = None
+        for op in list(function.walk()):
+            _convert_terms(op, terms)
+            _check(op)
+            if new := _replacement(op):
+                replaced[op] = _replace(op, new)
+        if function.is_declaration:
+            function.visibility = "private"
+        rules = DimsAndSymbols()
+        for apply in function.walk(affine.Apply):
+            _turn_symbols_into_dims(apply, rules)
+    if isinstance(root, Module) and root.is_classic:
+        aliases = [(name, terms.convert(meaning, root.location)) for name, meaning in root.aliases]
+        root.aliases = distinct_aliases(aliases, lambda name: name.replace(".", "_"))
+        root.is_classic = False
+    return replaced
+
+
+def _convert_terms(op: Operation, terms: TermConverter) -> None:
+    arguments = (value for region in op.regions for block in region for value in block.arguments)
+    place = op.location
+    for value in (*op.results, *arguments):
+        value.type = terms.convert(value.type, place)
+    for entries in (op.properties, op.attributes):
+        entries.update({key: terms.convert(value, place) for key, value in entries.items()})
+
+
+def _check(op: Operation) -> None:
+    """Refuse what today's MLIR would refuse, or read with another meaning."""
+    dialect, dot, _ = op.op_name.partition(".")
+    if not op.is_registered:
+        if dot and (dialect in _UPSTREAM_DIALECTS or registry.is_defined_dialect(dialect)):
+            problem = f"`{op.op_name}` means nothing here, but today `{dialect}` is a dialect"
+            raise no_modern_form(problem, op.location)
+        if "\0" in op.op_name:
+            raise no_modern_form("today an op's name cannot hold a NUL", op.location)
+    elif word_of(op) in _ELEMENTWISE and isinstance(op.operands[-1].type.scalar, VectorType):
+        type = shown(op.operands[-1].type)
+        raise no_modern_form(f"`{op.op_name}` takes no tensor of vectors like `{type}`", op.location)
+    else:
+        _adopt_notes(op)
+
+
+def _adopt_notes(op: Operation) -> None:
+    """A mere note, such as `alignment: 16`, may have the name of one of today's properties."""
+    for key, value in list(op.attributes.items()):
+        field = op.schema.attrs.get(key)
+        if field and not op.is_function and field.kind.accepts(value):
+            field.store(op.properties, op.attributes.pop(key))
+        elif field or (op.segments and key in SEGMENT_KEYS):
+            problem = f"today the attribute `{key}` of `{op.op_name}` has a meaning of its own"
+            raise no_modern_form(problem, op.location)
+
+
+def _replacement(op: Operation) -> list[Operation]:
+    """The ops that together do what an op of the `classic` dialect does; none for any other."""
+    types = [result.type for result in op.results]
+    match op:
+        case classic.MultiApply():
+            return [affine.Apply(op.map.with_results([e]), op.inputs) for e in op.map.results]
+        case classic.Dim():
+            axis = arith.Constant(op.axis, index)
+            axis.result.name = f"c{op.axis}"
+            dim = memref.Dim if isinstance(op.source.type, MemRefType) else tensor.Dim
+            return [axis, dim.create((op.source, axis.result), types)]
+        case classic.Constant():
+            return [UnknownOp("legacy.constant", (), types, {"value": op.value})]
+        case classic.ExtractElement() if isinstance(op.source.type, VectorType):
+            extract = UnknownOp("vector.extract", op.operands, types)
+            positions = DenseArrayAttr.of(i64, [_DYNAMIC] * len(op.indices))
+            extract.properties["static_position"] = positions
+            return [extract]
+        case classic.ExtractElement():
+            ranked = TensorType((None,) * len(op.indices), types[0])
+            cast = tensor.Cast.create((op.source,), [ranked])
+            return [cast, tensor.Extract.create((*cast.results, *op.indices), types)]
+    return []
+
+
+def _replace(op: Operation, new: list[Operation]) -> list[Operation]:
+    """The last of the new ops give the old one's results, and take its attributes."""
+    assert op.block
+    for other in new:
+        op.block.insert(other, before=op).location = op.location
+    heirs = new[len(new) - len(op.results) :]
+    for heir in heirs:
+        heir.attributes |= op.attributes
+    op.replace_with([heir.results[0] for heir in heirs])
+    return new
+
+
+def _turn_symbols_into_dims(op: affine.Apply, rules: DimsAndSymbols) -> None:
+    """Today a dim that is no symbol cannot stand in `[...]`."""
+    dims, symbols = op.map.split(op.operands)
+    moves = [bool(rules.dim(value, op)) and not rules.symbol(value, op) for value in symbols]
+    if not any(moves):
+        return
+    new_dims, new_symbols = list(dims), list[Value]()
+    inputs: list[AffineExpr] = [Dim(position) for position in range(len(dims))]
+    for value, is_moved in zip(symbols, moves, strict=True):
+        kind, values = (Dim, new_dims) if is_moved else (Symbol, new_symbols)
+        inputs.append(kind(len(values)))
+        values.append(value)
+    map = op.map.substitute(inputs, len(new_dims), len(new_symbols))
+    if not _is_affine(map):
+        problem = f"`{symbols[moves.index(True)]}` must become a dim, and then the map is not affine"
+        raise no_modern_form(problem, op.location)
+    op.map, op.map_operands = map, (*new_dims, *new_symbols)
+
+
+def _is_affine(map: AffineMap) -> bool:
+    return all(
+        isinstance(part, Add) or part.rhs.is_symbolic or (type(part) is Mul and part.lhs.is_symbolic)
+        for result in map.results
+        for part in result.subexpressions()
+        if isinstance(part, Binary)
+    )

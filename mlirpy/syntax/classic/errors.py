@@ -1,0 +1,129 @@
+"""What a classic syntax error says, and in which order a file's errors are reported."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.builtin import Module
+from mlirpy.dialects.classic.words import EXAMPLES, OTHER_SPELLINGS, WORDS
+from mlirpy.ir import registry
+from mlirpy.ir.values import FunctionKind
+from mlirpy.syntax.classic.detection import first_function
+from mlirpy.syntax.classic.reader import ClassicReader
+from mlirpy.syntax.engine.driver import Stuck, is_token
+from mlirpy.syntax.engine.tables import END, WORD, Tables
+from mlirpy.syntax.reading.syntax_errors import explain
+
+_FUNCTION_WORDS = ("extfunc", "cfgfunc", "mlfunc")
+_LABEL_END = re.compile(r"\s*(?::|\([^()]*%[^()]*:)")
+_TERMINATORS = "`br`, `cond_br` or `return`"
+_GENERIC_EXAMPLE = '%r = "name"(%a, %b) {note: 1} : (i32, i32) -> i32'
+
+# What follows the point at which reading stopped, and the advice that it calls for.
+_HABITS = {
+    r"affine_(map|set)\s*<": "in the classic syntax a map or set has no `affine_...<>` round it",
+    r"\^\w": "in the classic syntax a block's label has no `^`",
+    r"<=": "there is no `<=`: write `b - a >= 0` for `a <= b`",
+    r"(?<=[0-9])[eE][-+]?[0-9]": "a float needs a `.` before its exponent: `1.0e-9`",
+}
+
+
+def explain_classic(stuck: Stuck, tables: Tables, reader: ClassicReader) -> Diagnostic:
+    row, (text, start, terminal) = stuck.row, stuck.token
+    if row is None:
+        error = explain(stuck, tables, reader)
+        if stuck.rule == "nested" and error.code == "syntax":
+            error.code = "bad-attribute"
+        return error
+    place, source = reader.locate(stuck.token), reader.source.text
+    advice = next((new for old, new in _HABITS.items() if re.compile(old).match(source, start)), "")
+    is_word = terminal.endswith(WORD) and source[place.end : place.end + 1].isascii()
+    if "definition" in row and is_word:
+        return _not_a_definition(stuck, reader)
+    if "op" in row and (is_word or text == "}" or terminal == END) and not advice:
+        return _not_an_op(stuck, reader)
+    error = explain(stuck, tables, reader)
+    if error.code == "unknown-op":  # It was the exponent of `1e9`.
+        error = Diagnostic("syntax", f"unexpected `{text}`", place)
+    if error.code != "syntax":
+        return error
+    return error.help(advice) if advice else _with_example(error, stuck)
+
+
+def _not_a_definition(stuck: Stuck, reader: ClassicReader) -> Diagnostic:
+    word = stuck.token[0]
+    message = f"expected `extfunc`, `cfgfunc`, `mlfunc` or an alias, found `{word}`"
+    error = Diagnostic("syntax", message, reader.locate(stuck.token))
+    if word not in ("func", "func.func", "module"):
+        return error.suggest(word, _FUNCTION_WORDS)
+    if found := first_function(reader.source.text):
+        error.note("this makes the file classic", reader.locate((found[1], found.start(1), "")))
+    return error.note("one file cannot mix the classic and the modern syntax")
+
+
+def _not_an_op(stuck: Stuck, reader: ClassicReader) -> Diagnostic:
+    assert reader.function and stuck.row
+    (word, _, terminal), place = stuck.token, reader.locate(stuck.token)
+    is_cfg = reader.function.kind is FunctionKind.CFG
+    found = "the end of the file" if terminal == END else f"`{word}`"
+    is_label = _LABEL_END.match(reader.source.text, place.end) and "VALUE" in stuck.row
+    if "VALUE" not in stuck.row and (terminal == END or word in ("}", "for", "if")):
+        message = f"expected an op after `=`, found {found}"
+    elif terminal == END or word in _FUNCTION_WORDS:
+        error = Diagnostic("syntax", f"expected `}}`, found {found}", place)
+        return error.note("a body in this function is never closed", reader.function.location)
+    elif is_cfg and (word == "}" or is_label):
+        message = f"the block before {found} must end in {_TERMINATORS}"
+    elif is_cfg and word in ("for", "if", "else"):
+        message = f"a `cfgfunc` has no `{word}`: use `br` and `cond_br`, or write an `mlfunc`"
+    elif word in ("br", "cond_br") or is_label:
+        message = "an `mlfunc` has no labels or branches: use `for` and `if`, or write a `cfgfunc`"
+    elif word == "else":
+        message = "this `else` follows no `if`"
+    else:
+        return _unknown_op(word, stuck, reader)
+    return Diagnostic("syntax", message, place)
+
+
+def _unknown_op(word: str, stuck: Stuck, reader: ClassicReader) -> Diagnostic:
+    message = f"there is no op `{word}` in the classic language"
+    error = Diagnostic("unknown-op", message, reader.locate(stuck.token))
+    if word in WORDS:
+        return error.help(f"here it is spelt `{WORDS[word]}`")
+    if registry.op_class(word) or registry.op_class(f"arith.{word}"):
+        return error.help("the modern syntax has it: convert the file with `mlirpy fmt --to modern`")
+    error.suggest(word, EXAMPLES)
+    return error if error.notes else error.note(f"any other op is written `{_GENERIC_EXAMPLE}`")
+
+
+def _with_example(error: Diagnostic, stuck: Stuck) -> Diagnostic:
+    """Show the right form of the construct that is being read."""
+    for text, _, terminal in filter(is_token, reversed(stuck.values)):
+        word = OTHER_SPELLINGS.get(text, text)
+        if word in EXAMPLES and WORD in terminal:
+            return error.note(f"`{word}` is written like `{EXAMPLES[word]}`")
+        if terminal.endswith("STRING"):
+            return error.note(f"an op in generic form is written like `{_GENERIC_EXAMPLE}`")
+    return error
+
+
+def in_reporting_order(errors: list[Diagnostic], module: Module) -> list[Diagnostic]:
+    """As a reader of 2018 met them: in the order of the text; what it could tell only at the end of
+    a function, or of the file; and last, function by function, entry or return and dominance."""
+    functions = module.functions
+    starts = [function.location.start for function in functions]
+    branches = {op.location.start for op in module.walk() if op.successors}
+
+    def rank(error: Diagnostic) -> tuple[int, int, bool, int]:
+        at, code = error.location.start, error.code
+        number = bisect_right(starts, at) - 1
+        is_cfg = number >= 0 and functions[number].kind is FunctionKind.CFG
+        is_of_function = number >= 0 and at == starts[number]
+        if code == "dominance" or (is_of_function and code != "redefinition"):
+            return 2, number, code == "dominance", at
+        is_late = at in branches or (is_cfg and code in ("undefined-block", "undefined-value"))
+        return int(code == "undefined-function"), number, is_late, at
+
+    return sorted(errors, key=rank)

@@ -1,0 +1,64 @@
+"""The modern forms of classic types and attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from mlirpy.diagnostics import Diagnostic, IRError, Location
+from mlirpy.dialects.classic.spelling import shown
+from mlirpy.dialects.classic.terms import LayoutChain, LooseSparseAttr
+from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.elements import DenseElementsAttr, SparseElementsAttr
+from mlirpy.ir.terms import Term
+
+T = TypeVar("T", bound=Term)
+Warn = Callable[[Diagnostic], None]
+
+MAX_COMPOSED_SIZE = 100_000
+"""Variables and numbers in a composed layout. Each further map can multiply them."""
+
+
+def no_modern_form(problem: object, at: Location) -> IRError:
+    return IRError(Diagnostic("no-conversion", f"this has no modern form: {problem}", at))
+
+
+class TermConverter:
+    """Converts each term once, and so warns once of each."""
+
+    def __init__(self, warn: Warn) -> None:
+        self._warn = warn
+        self._done: dict[Term, Term] = {}
+        self._warned: set[Term] = set()
+
+    def convert(self, term: T, at: Location) -> T:
+        if term not in self._done:
+            try:
+                self._done[term] = term.rewrite(lambda part: self._change(part, at))
+            except ValueError as error:
+                raise no_modern_form(error, at) from None
+        return cast(T, self._done[term])
+
+    def _change(self, term: Term, at: Location) -> Term:
+        match term:
+            case AffineMap(sizes=(_, *_)):
+                if term not in self._warned:
+                    message = f"today's maps have no `size`, so that of `{shown(term)}` is dropped"
+                    self._warn(Diagnostic("no-conversion", message, at, severity="warning"))
+                    self._warned.add(term)
+                return term.with_results(term.results)
+            case LayoutChain():
+                return _composed(term)
+            case LooseSparseAttr():  # Today's class says what is wrong with it.
+                return SparseElementsAttr(term.type, term.indices, term.values)
+            case DenseElementsAttr() if not term.type.element_count:
+                return DenseElementsAttr(term.type, b"")
+        return term
+
+
+def _composed(chain: LayoutChain) -> AffineMap:
+    map = chain.composed()
+    sizes = (result.fold(lambda _: 1, lambda _, a, b: a + b) for result in map.results)
+    if sum(sizes) > MAX_COMPOSED_SIZE:
+        raise ValueError("composed into one, its layout maps are too large to write")
+    return map

@@ -1,0 +1,233 @@
+"""The actions of `classic.lark` for the file, its functions, their blocks and their statements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mlirpy import limits
+from mlirpy.analysis.dims_and_symbols import DimsAndSymbols
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.source import Source
+from mlirpy.dialects import affine, cf, func
+from mlirpy.dialects.affine.loops import ONE_SYMBOL
+from mlirpy.dialects.builtin import Module
+from mlirpy.dialects.classic.spelling import shown
+from mlirpy.ir.affine_maps import AffineMap, IntegerSet
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.types import i1
+from mlirpy.ir.values import BlockArgument, FunctionKind, Value
+from mlirpy.syntax.classic.aliases import distinct_aliases
+from mlirpy.syntax.classic.attributes import Mention
+from mlirpy.syntax.classic.ops import MapOperands, Notes, OpReader, Uses, attributes
+from mlirpy.syntax.classic.scopes import CFGScopes, MLScopes
+from mlirpy.syntax.reading.numbers import Number
+from mlirpy.syntax.reading.scopes import RegionScope
+
+Arguments = list[tuple[Token, Type]] | None
+Tail = tuple[list[Type] | None, Notes]
+Target = tuple[Token, Uses, list[Type] | None]
+
+
+class Bound(NamedTuple):
+    """A bound as written. Only an explicit map has its operands in brackets."""
+
+    map: AffineMap
+    operands: MapOperands
+    is_shorthand: bool = False
+
+
+class ClassicReader(OpReader):
+    """`suspects` are the ops whose mistakes were reported, which the verifier should pass over."""
+
+    def __init__(self, source: Source, allow_unregistered: bool) -> None:
+        super().__init__(source)
+        self.allow_unregistered = allow_unregistered
+        self.suspects: set[Operation] = set()
+        self.module = Module()
+        self.function: func.Func | None = None
+        self._labels = RegionScope(self)
+        self._blocks: list[Block] = []  # Those that are open, innermost last.
+        self._shorthands: list[tuple[affine.For, str, Value]] = []
+        self._mentions: list[tuple[Mention, Operation]] = []
+
+    def mark_return(self, string: Token) -> Token:
+        """For the lexer: `"return"` can end a block, as no other string can."""
+        is_return = self.string(string) == "return"
+        return (string[0], string[1], "QUOTED_RETURN STRING") if is_return else string
+
+    # The file and its functions.
+
+    def close_file(self, _: object) -> Module:
+        module = self.module
+        functions = {f"@{function.name}": function for function in reversed(module.functions)}
+        for mention, user in self._mentions:
+            self._check_mention(mention, user, functions)
+        module.location = self.locate(("", 0, ""))
+        module.is_classic = module.is_implicit = True
+        module.aliases = distinct_aliases(self.aliases.items(), lambda n: n.replace("@@", "#"))
+        return module
+
+    def _check_mention(self, mention: Mention, user: Operation, functions: dict[str, Any]) -> None:
+        name, place = mention.name[0], self.locate(mention.name)
+        if name not in functions:
+            error = Diagnostic("undefined-function", f"there is no function `{name}`", place)
+            error.suggest(name, functions)
+        elif (type := functions[name].function_type) is not mention.type:
+            message = f"`{name}` has the type `{shown(type)}`, not `{shown(mention.type)}`"
+            error = Diagnostic("type-mismatch", message, place)
+            error.note("declared here", functions[name].location)
+        else:
+            return
+        self.report(error)
+        if not user.is_function:
+            self.suspects.add(user)
+
+    def _claim_mentions(self, user: Operation) -> None:
+        self._mentions += [(mention, user) for mention in self.mentions]
+        self.mentions.clear()
+
+    def _declare(self, kind: FunctionKind, name: Token, inputs: Any, tail: Tail) -> func.Func:
+        function = func.Func(name[0][1:], inputs or (), tail[0] or (), external=True)
+        function.visibility, function.classic_kind = None, kind
+        function.attributes = attributes(tail[1])
+        self._claim_mentions(function)
+        self.module.body.entry.append(self.placed(function, name))
+        return function
+
+    def external_function(self, name: Token, inputs: list[Type] | None, tail: Tail) -> None:
+        self._declare(FunctionKind.EXTERNAL, name, inputs, tail)
+
+    def open_cfg_function(self, name: Token, inputs: list[Type] | None, tail: Tail) -> None:
+        self.function = self._declare(FunctionKind.CFG, name, inputs, tail)
+        self.values, self._labels = CFGScopes(self), RegionScope(self)
+        self._labels.region = self.function.body
+
+    def open_ml_function(self, name: Token, arguments: Arguments, tail: Tail) -> None:
+        inputs = [type for _, type in arguments or ()]
+        self.function = self._declare(FunctionKind.ML, name, inputs, tail)
+        self.values, self._labels = MLScopes(self), RegionScope(self)
+        self._blocks = [self.function.body.append(Block())]
+        self._add_arguments(self._blocks[0], arguments)
+
+    def close_function(self, *_: object) -> None:
+        self.suspects |= self._labels.finish() | self.values.finish()
+        # Whether `%v` is a dim or a symbol depends on `%v`. One that is neither stays a symbol.
+        rules = DimsAndSymbols()
+        for loop, field, value in self._shorthands:
+            if not rules.symbol(value) and rules.dim(value):
+                setattr(loop, field, AffineMap.identity(1))
+        self.function, self._shorthands = None, []
+
+    def _add_arguments(self, block: Block, arguments: Arguments) -> None:
+        pairs = arguments or ()
+        block._arguments = tuple(BlockArgument(block, i, t) for i, (_, t) in enumerate(pairs))
+        for value, (name, _) in zip(block.arguments, pairs, strict=True):
+            self._name_argument(value, name)
+
+    def _name_argument(self, argument: BlockArgument, name: Token) -> None:
+        argument.location = self.locate(name)
+        self.values.define(name, (argument,))
+
+    def operation(self, name: Token | None, op: Operation) -> None:
+        self._append(op)
+        if self.mentions:
+            self._claim_mentions(op)
+        if name is not None and op._results:
+            self.values.define(name, op._results)
+        elif name is not None:
+            message = f"`{op.classic_name or op.op_name}` has no result for `{name[0]}` to name"
+            self.report(Diagnostic("operand-count", message, self.locate(name)))
+
+    def _append(self, op: Operation) -> None:
+        block = self._blocks[-1]
+        if isinstance(block.last_op, func.Return) and len(self._blocks) == 1:
+            self._misplaced(block.last_op)
+        if isinstance(op, func.Return) and len(self._blocks) > 1:
+            self._misplaced(op)
+        block._link(op, None)
+
+    def _misplaced(self, return_op: Operation) -> None:
+        message = "`return` must be the last statement of its `mlfunc`, outside any `for` or `if`"
+        self.report(Diagnostic("bad-terminator", message, return_op.location))
+        self.suspects.add(return_op)
+
+    # The blocks of a cfgfunc.
+
+    def block_header(self, label: Token, arguments: Arguments) -> None:
+        self.require_free(label, "a block")
+        self._blocks = [self._labels.start_block(label)]
+        self._add_arguments(self._blocks[0], arguments)
+
+    def _edge(self, target: Target) -> tuple[Block, Sequence[Value]]:
+        label, uses, types = target
+        self.require_free(label, "a block")
+        return self._labels.block_named(label), self.typed(uses, types, label)
+
+    def branch(self, word: Token, target: Target) -> Operation:
+        return self.placed(cf.Br(self._edge(target)), word)
+
+    def conditional_branch(self, word: Token, test: Token, yes: Target, no: Target) -> Operation:
+        condition = self.values.use(test, i1)
+        return self.placed(cf.CondBr(condition, self._edge(yes), self._edge(no)), word)
+
+    def old_conditional_branch(
+        self, word: Token, test: Token, label: Token, uses: Uses, types: list[Type], no: Target
+    ) -> Operation:
+        return self.conditional_branch(word, test, (label, uses, types), no)
+
+    # The statements of an mlfunc.
+
+    def map_bound(self, map: AffineMap, operands: MapOperands) -> Bound:
+        return Bound(map, operands)
+
+    def constant_bound(self, number: Number) -> Bound:
+        return Bound(AffineMap.constant(self.whole(number, "bad-bound")), MapOperands([], []))
+
+    def value_bound(self, use: Token) -> Bound:
+        return Bound(ONE_SYMBOL, MapOperands([], [use]), is_shorthand=True)
+
+    def open_for(
+        self, word: Token, variable: Token, lower: Bound, upper: Bound, step: Number | None
+    ) -> None:
+        bindings = [(bound.map, self.bind(*bound[:2], word)) for bound in (lower, upper)]
+        stride = 1 if step is None else self.whole(step, "bad-bound")
+        if step is not None and stride < 1:
+            self.fail("bad-bound", f"the step must be at least 1, not {stride}", step.token)
+        loop = affine.For(bindings[0], bindings[1], stride)
+        if lower.is_shorthand:
+            self._shorthands.append((loop, "lower_map", loop.lower_operands[0]))
+        if upper.is_shorthand:
+            self._shorthands.append((loop, "upper_map", loop.upper_operands[0]))
+        self._append(self.placed(loop, word))
+        self._open_body(loop.body.entry)
+        self._name_argument(loop.induction_variable, variable)
+
+    def open_if(self, word: Token, condition: IntegerSet, given: MapOperands) -> None:
+        choice = affine.If(condition, self.bind(condition, given, word))
+        self._append(self.placed(choice, word))
+        self._open_body(choice.then_region.entry)
+
+    def open_else(self, _: Token) -> None:
+        choice = self._blocks[-1].last_op
+        assert isinstance(choice, affine.If)
+        self._open_body(choice.else_region.append(Block()))
+
+    def _open_body(self, block: Block) -> None:
+        if len(self._blocks) >= limits.MAX_REGION_DEPTH:
+            raise OverflowError(f"regions may be nested at most {limits.MAX_REGION_DEPTH} deep")
+        if block.last_op:  # The statements go before the yield, so that is added last.
+            block.last_op.erase()
+        self._blocks.append(block)
+        self.values.open()
+
+    def close_body(self, *_: object) -> None:
+        block = self._blocks.pop()
+        assert block.parent_op
+        end = affine.Yield.create()
+        end.location = block.parent_op.location
+        block._link(end, None)
+        self.values.close()

@@ -1,0 +1,39 @@
+"""What `%name` means in a classic function."""
+
+from __future__ import annotations
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.classic.spelling import shown
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.values import Value
+from mlirpy.syntax.reading.scopes import ValueScopes
+
+
+class CFGScopes(ValueScopes):
+    """A use may come before its definition. If their types differ, the use is at fault."""
+
+    def report_early_mismatch(self, value: Value, at: Token, stand_in: Value, use: Token) -> None:
+        has, stated = shown(value.type), shown(stand_in.type)
+        message = f"`{use[0]}` has the type `{has}`, but is used as `{stated}`"
+        error = Diagnostic("type-mismatch", message, self._reader.locate(use))
+        self._reader.report(error.note(f"`{has}` here", self._reader.locate(at)))
+
+
+class MLScopes(ValueScopes):
+    """A use must follow its definition. A name whose body has closed still means its value, so
+    that the verifier can say why that is not available."""
+
+    def _find_otherwise(self, token: Token, type: Type) -> Value:
+        name, _, number = token[0].partition("#")
+        key = f"{name}#{digits}" if (digits := number.lstrip("0")) else name
+        if name not in self.visible and key in self._ended:
+            return self._ended[key]
+        return super()._find_otherwise(token, type)
+
+    def _settle(self, value: Value, definition: Token, stand_in: Value, use: Token) -> None:
+        message = f"`{use[0]}` is used before it is defined"
+        error = Diagnostic("undefined-value", message, self._reader.locate(use), "used here")
+        error.note("defined here", self._reader.locate(definition))
+        self._reader.report(error.note("in an `mlfunc`, a definition comes before its uses"))
+        self._wrong.append(stand_in)
