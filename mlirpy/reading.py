@@ -8,6 +8,7 @@ from typing import Literal
 from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
+from mlirpy.syntax.classic.detection import is_classic
 from mlirpy.syntax.decoding import decode, read_file
 from mlirpy.syntax.engine.driver import collector_paused
 from mlirpy.syntax.parsing import parse_modern
@@ -23,7 +24,11 @@ def parse(
     verify: bool = True,
     allow_unregistered: bool = True,
 ) -> Module:
-    """Read IR, or raise an `IRError` that says what is wrong with it."""
+    """Read IR, or raise an `IRError` that says what is wrong with it.
+
+    Unless `syntax` says which it is, the text itself tells: the classic syntax has `extfunc`,
+    `cfgfunc` and `mlfunc`.
+    """
     return parse_source(decode(text, filename).source, syntax, verify, allow_unregistered)
 
 
@@ -44,10 +49,21 @@ def parse_source(
     allow_unregistered: bool = True,
 ) -> Module:
     """Like `parse`, for a text that is already decoded."""
+    if syntax not in (None, "classic", "modern"):
+        raise ValueError(f"`syntax` is 'classic', 'modern', or None to detect it; not {syntax!r}")
+    read = parse_modern
+    if syntax == "classic" or (syntax is None and is_classic(source.text)):
+        from mlirpy.syntax.classic.parsing import parse_classic  # Modern text need not load it.
+
+        read = parse_classic
     with collector_paused():
-        module, errors, suspects = parse_modern(source, allow_unregistered)
+        module, errors, suspects = read(source, allow_unregistered)
         if verify:
             errors += diagnose(module, suspects)
+    if errors and module.is_classic:
+        from mlirpy.syntax.classic.errors import in_reporting_order
+
+        errors = in_reporting_order(errors, module)
     if errors:
         raise IRError(*errors)
     return module

@@ -2,16 +2,66 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
+from mlirpy.diagnostics import IRError
+from mlirpy.diagnostics.warning import Warn, python_warning
+from mlirpy.dialects.builtin import Module
+from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
+from mlirpy.syntax.printing import is_classic
+from mlirpy.syntax.printing.base import Printer
 from mlirpy.syntax.printing.modern import ModernPrinter
+from mlirpy.verifier.traversal import diagnose
+
+Target = Literal["modern", "classic", "generic"]
 
 
-def to_text(
-    op: Operation,
-    syntax: Literal["modern", "classic", "generic"] = "modern",
-    locations: bool = False,
-) -> str:
-    """The op's text. If that takes a conversion, a copy is converted."""
-    return ModernPrinter(op, generic=syntax == "generic", locations=locations).print()
+def to_text(op: Operation, syntax: Target = "modern", locations: bool = False) -> str:
+    """The op's text. If that takes a conversion, a copy is converted.
+
+    Raises `IRError` where the syntax cannot say the same.
+    """
+    if syntax not in ("modern", "classic", "generic"):
+        raise ValueError(f"`syntax` is 'modern', 'classic' or 'generic', not {syntax!r}")
+    ops = _converted(op, syntax, locations, python_warning)
+    return "\n".join(_printer(new, syntax, locations).print() for new in ops)
+
+
+def printer_for(module: Module, syntax: Target, locations: bool, warn: Warn) -> Printer:
+    """The printer whose text `to_text` would give."""
+    (root,) = _converted(module, syntax, locations, warn)
+    return _printer(root, syntax, locations)
+
+
+def _printer(op: Operation, syntax: Target, locations: bool) -> Printer:
+    if syntax != "classic":
+        return ModernPrinter(op, generic=syntax == "generic", locations=locations)
+    from mlirpy.syntax.classic.printer import ClassicPrinter  # Modern IR need not load it.
+
+    return ClassicPrinter(op)
+
+
+def _converted(op: Operation, syntax: Target, locations: bool, warn: Warn) -> list[Operation]:
+    """The op itself, or what stands for it in a converted copy of all the IR round it."""
+    functions = op.functions if isinstance(op, Module) else []
+    if all(is_classic(part) == (syntax == "classic") for part in (op, *functions)):
+        return [op]
+    *_, root = op, *op.ancestors()
+    if not isinstance(root, Module | FunctionLike):
+        return [op]
+    copies: dict[Any, Any] = {}
+    copy = root.clone(copies)
+    if syntax == "classic":
+        from mlirpy.syntax.classic.back_conversion import make_classic
+
+        replaced = make_classic(copies[op.function or op], locations)
+    else:
+        from mlirpy.syntax.classic.conversion import make_modern
+
+        replaced = make_modern(copies[op.function or op], warn)
+    if (errors := diagnose(copy)) and not diagnose(root):
+        for error in errors:
+            error.note(f"this is valid as it stands, but not once converted to the {syntax} syntax")
+        raise IRError(*errors)
+    return replaced.get(copies[op], [copies[op]])

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> Exit:
 def _format(path: str, args: argparse.Namespace) -> Exit:
     try:
         source, saved_as = files.read(path)
-        text = format_source(source, args.to)
+        text = format_source(source, args.to, lambda warning: console.report([warning]))
         if not (args.write or args.check):
             files.write("-", text)
         elif text != source.text and args.write:

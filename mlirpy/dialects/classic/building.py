@@ -15,7 +15,9 @@ from mlirpy.ir.shaped_types import MemRefType, TensorType
 from mlirpy.ir.types import FloatType, IntegralType
 from mlirpy.ir.values import Value
 
-GENERIC_WORDS = tuple(word for word in (*TWINS, "dim") if word not in ("for", "if", "br", "cond_br"))
+GENERIC_WORDS = tuple(
+    word for word in (*TWINS, "dim") if word not in ("for", "if", "br", "cond_br")
+)
 """The ops that have neither regions nor successors."""
 
 

@@ -58,7 +58,10 @@ def can_say(op: Operation) -> bool:
 
 
 def _counts(op: Operation, operands: int | None, results: int) -> Errors:
-    for noun, found, wanted in (("operand", op.operands, operands), ("result", op.results, results)):
+    for noun, found, wanted in (
+        ("operand", op.operands, operands),
+        ("result", op.results, results),
+    ):
         if wanted is not None and len(found) != wanted:
             yield op.error(f"expected {plural(wanted, noun)}, found {len(found)}", "operand-count")
 
@@ -148,7 +151,9 @@ def _alloc(op: Operation) -> Errors:
         return
     wanted = type.dynamic_count, layout_symbol_count(type)
     if op.segments != wanted:
-        needs = f"{plural(wanted[0], 'size')} in `(...)` and {plural(wanted[1], 'symbol')} in `[...]`"
+        needs = (
+            f"{plural(wanted[0], 'size')} in `(...)` and {plural(wanted[1], 'symbol')} in `[...]`"
+        )
         found = " and ".join(map(str, op.segments))
         yield op.error(f"`{shown(type)}` needs {needs}, not {found}", "operand-count")
     yield from _typed(op, op.operands, index)

@@ -39,8 +39,7 @@ OWN_ATTRIBUTES = {
 
 WITHOUT_DICTIONARY = frozenset(
     ("for", "if", "br", "cond_br", "return", "dealloc", "dma_start", "dma_wait")
-    + ("tensor_cast", "memref_cast")
-)
+) | {"tensor_cast", "memref_cast"}
 """The ops whose custom form has no place for notes."""
 
 EXAMPLES = {

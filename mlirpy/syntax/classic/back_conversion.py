@@ -5,8 +5,6 @@ Here ops are replaced or refused. Types and attributes are refused by the printe
 
 from __future__ import annotations
 
-from typing import TypeVar
-
 from mlirpy.dialects import affine, classic, memref
 from mlirpy.dialects.builtin import Module
 from mlirpy.dialects.classic.building import GENERIC_WORDS
@@ -19,56 +17,58 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.values import Value
 from mlirpy.syntax.classic.printer import refusal
 
-Op = TypeVar("Op", bound=Operation)
 
+def make_classic(root: Operation, keeps_locations: bool) -> dict[Operation, list[Operation]]:
+    """Convert in place, and return what took the place of each op that was replaced.
 
-def to_classic(root: Op, keeps_locations: bool) -> Op:
-    """A classic copy of a module or function. It may yet break a classic rule: verify it."""
-    copy = root.clone()
-    if keeps_locations:
-        for op in copy.walk():
-            arguments = (a for region in op.regions for block in region for a in block.arguments)
-            if op.debug_location or any(argument.debug_location for argument in arguments):
-                raise refusal("`loc(...)`", op)
-    for function in [f for f in copy.walk(FunctionLike) if not f.is_classic]:
-        for op in list(function.descendants()):
-            if not op.is_erased:
-                _convert(op)
+    The result may yet break a classic rule, so verify it.
+    """
+    for op in root.walk() if keeps_locations else ():
+        arguments = (a for region in op.regions for block in region for a in block.arguments)
+        if op.debug_location or any(argument.debug_location for argument in arguments):
+            raise refusal("`loc(...)`", op)
+    replaced: dict[Operation, list[Operation]] = {}
+    for function in [f for f in root.walk(FunctionLike) if not f.is_classic]:
+        for op in function.descendants():
+            _check(op)
+            builder = Builder.before(op, op.location)
+            if new := _replacement(op, builder):
+                new.attributes = op.attributes.copy()
+                op.replace_with(builder.insert(new))
+                replaced[op] = builder.inserted
         function.classic_kind = function.kind
-    if isinstance(copy, Module):
-        copy.is_classic = copy.is_implicit = True
-    return copy
+    if isinstance(root, Module):
+        root.is_classic = root.is_implicit = True
+    return replaced
 
 
-def _convert(op: Operation) -> None:
+def _check(op: Operation) -> None:
+    if op.is_registered:
+        is_replaced = isinstance(op, affine.Load | affine.Store | affine.Yield) or (
+            isinstance(op, AnyDim) and op.axis is not None
+        )
+        if not (word_of(op) or is_replaced):  # Its generic form would be read as meaning nothing.
+            raise refusal(f"`{op.op_name}`", op)
+    elif op.properties:
+        raise refusal("the properties `<{...}>` of an op", op)
+    elif op.op_name in (*GENERIC_WORDS, *OTHER_SPELLINGS, "br", "cond_br"):
+        raise refusal(f"an unknown op that is called `{op.op_name}`", op)
+
+
+def _replacement(op: Operation, builder: Builder) -> Operation | None:
     match op:
-        case AnyDim() if op.axis is not None:
-            axis = op.operands[1].defining_op
-            _replace(op, classic.Dim(op.source, op.axis))
-            if axis and axis.is_trivially_dead and not axis.attributes:
-                axis.erase()
+        case AnyDim():
+            return classic.Dim(op.source, op.axis)
         case affine.Load():
-            _replace(op, memref.Load(op.memref, _subscripts(op)))
+            return memref.Load(op.memref, _subscripts(op, builder))
         case affine.Store():
-            _replace(op, memref.Store(op.value, op.memref, _subscripts(op)))
-        case _ if op.is_registered:
-            # In generic form it would be read back as an op that means nothing.
-            if not (word_of(op) or isinstance(op, affine.Yield)):
-                raise refusal(f"`{op.op_name}`", op)
-        case _ if op.properties:
-            raise refusal("the properties `<{...}>` of an op", op)
-        case _ if op.op_name in (*GENERIC_WORDS, *OTHER_SPELLINGS, "br", "cond_br"):
-            raise refusal(f"an unknown op that is called `{op.op_name}`", op)
+            return memref.Store(op.value, op.memref, _subscripts(op, builder))
+    return None
 
 
-def _replace(old: Operation, new: Operation) -> None:
-    new.attributes = old.attributes.copy()
-    old.replace_with(new)
-
-
-def _subscripts(access: affine.Load | affine.Store) -> list[Value]:
+def _subscripts(access: affine.Load | affine.Store, builder: Builder) -> list[Value]:
     """Each subscript as a value: an operand itself, or an `affine_apply` of the operands."""
-    builder, (dims, symbols) = Builder.before(access, access.location), access.map.split(access.indices)
+    dims, symbols = access.map.split(access.indices)
     return [
         (symbols if expr.is_symbolic else dims)[expr.position]
         if isinstance(expr, Variable)

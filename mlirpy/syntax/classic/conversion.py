@@ -6,11 +6,10 @@ to fit the operands of `affine.apply` to today's rules, and to convert types and
 
 from __future__ import annotations
 
-import warnings
 from typing import TypeVar
 
 from mlirpy.analysis.dims_and_symbols import DimsAndSymbols
-from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.warning import Warn, python_warning
 from mlirpy.dialects import affine, arith, classic, memref, tensor
 from mlirpy.dialects.builtin import Module
 from mlirpy.dialects.classic.spelling import shown
@@ -25,23 +24,19 @@ from mlirpy.ir.shaped_types import MemRefType, TensorType, VectorType
 from mlirpy.ir.types import i64, index
 from mlirpy.ir.values import Value
 from mlirpy.syntax.classic.aliases import distinct_aliases
-from mlirpy.syntax.classic.modern_terms import TermConverter, Warn, no_modern_form
+from mlirpy.syntax.classic.modern_terms import TermConverter, no_modern_form
 from mlirpy.syntax.reading.assembly import SEGMENT_KEYS
 
 Op = TypeVar("Op", bound=Operation)
 
 # The dialects of MLIR 22 that we do not define. Each would claim an unknown op with its prefix.
 _UPSTREAM_DIALECTS = frozenset(
-    """acc amdgpu amx arm_neon arm_sme arm_sve async bufferization complex dlti emitc gpu irdl linalg
-    llvm ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor
-    spirv tosa transform vector wasmssa x86vector xegpu xevm""".split()  # noqa: SIM905
+    """acc amdgpu amx arm_neon arm_sme arm_sve async bufferization complex dlti emitc gpu irdl
+    linalg llvm ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt
+    sparse_tensor spirv tosa transform vector wasmssa x86vector xegpu xevm""".split()  # noqa: SIM905
 )
 _ELEMENTWISE = ("addf", "subf", "mulf", "addi", "subi", "muli", "cmpi", "select")
 _DYNAMIC = -(1 << 63)  # In a list of positions, MLIR's mark for one that is an operand.
-
-
-def python_warning(warning: Diagnostic) -> None:
-    warnings.warn(f"{warning.location}: {warning.message}", stacklevel=2)
 
 
 def to_modern(root: Op, warn: Warn = python_warning) -> Op:
@@ -50,13 +45,14 @@ def to_modern(root: Op, warn: Warn = python_warning) -> Op:
     Raises `IRError` where there is no modern form. `warn` hears of each `size` that is dropped.
     """
     copy = root.clone()
-    convert_in_place(copy, warn)
+    make_modern(copy, warn)
     return copy
 
 
-def convert_in_place(root: Operation, warn: Warn) -> dict[Operation, list[Operation]]:
-    """Returns what took the place of each op that was replaced."""
-    terms, replaced = TermConverter(warn), {}
+def make_modern(root: Operation, warn: Warn) -> dict[Operation, list[Operation]]:
+    """Convert in place, and return what took the place of each op that was replaced."""
+    terms = TermConverter(warn)
+    replaced: dict[Operation, list[Operation]] = {}
     for function in [f for f in root.walk(FunctionLike) if f.is_classic]:
         function.classic_kind = None
         for op in list(function.walk()):
@@ -96,7 +92,9 @@ def _check(op: Operation) -> None:
             raise no_modern_form("today an op's name cannot hold a NUL", op.location)
     elif word_of(op) in _ELEMENTWISE and isinstance(op.operands[-1].type.scalar, VectorType):
         type = shown(op.operands[-1].type)
-        raise no_modern_form(f"`{op.op_name}` takes no tensor of vectors like `{type}`", op.location)
+        raise no_modern_form(
+            f"`{op.op_name}` takes no tensor of vectors like `{type}`", op.location
+        )
     else:
         _adopt_notes(op)
 
@@ -163,14 +161,18 @@ def _turn_symbols_into_dims(op: affine.Apply, rules: DimsAndSymbols) -> None:
         values.append(value)
     map = op.map.substitute(inputs, len(new_dims), len(new_symbols))
     if not _is_affine(map):
-        problem = f"`{symbols[moves.index(True)]}` must become a dim, and then the map is not affine"
+        problem = (
+            f"`{symbols[moves.index(True)]}` must become a dim, and then the map is not affine"
+        )
         raise no_modern_form(problem, op.location)
     op.map, op.map_operands = map, (*new_dims, *new_symbols)
 
 
 def _is_affine(map: AffineMap) -> bool:
     return all(
-        isinstance(part, Add) or part.rhs.is_symbolic or (type(part) is Mul and part.lhs.is_symbolic)
+        isinstance(part, Add)
+        or part.rhs.is_symbolic
+        or (type(part) is Mul and part.lhs.is_symbolic)
         for result in map.results
         for part in result.subexpressions()
         if isinstance(part, Binary)

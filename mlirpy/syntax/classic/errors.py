@@ -49,6 +49,8 @@ def explain_classic(stuck: Stuck, tables: Tables, reader: ClassicReader) -> Diag
         error = Diagnostic("syntax", f"unexpected `{text}`", place)
     if error.code != "syntax":
         return error
+    if error.location.line < place.line and terminal != END:  # The language blames the token.
+        error.note("it may be missing here", error.location).location = place
     return error.help(advice) if advice else _with_example(error, stuck)
 
 
@@ -93,7 +95,9 @@ def _unknown_op(word: str, stuck: Stuck, reader: ClassicReader) -> Diagnostic:
     if word in WORDS:
         return error.help(f"here it is spelt `{WORDS[word]}`")
     if registry.op_class(word) or registry.op_class(f"arith.{word}"):
-        return error.help("the modern syntax has it: convert the file with `mlirpy fmt --to modern`")
+        return error.help(
+            "the modern syntax has it: convert the file with `mlirpy fmt --to modern`"
+        )
     error.suggest(word, EXAMPLES)
     return error if error.notes else error.note(f"any other op is written `{_GENERIC_EXAMPLE}`")
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TypeVar, cast
 
 from mlirpy.diagnostics import Diagnostic, IRError, Location
+from mlirpy.diagnostics.warning import Warn
 from mlirpy.dialects.classic.spelling import shown
 from mlirpy.dialects.classic.terms import LayoutChain, LooseSparseAttr
 from mlirpy.ir.affine_maps import AffineMap
@@ -13,7 +13,6 @@ from mlirpy.ir.elements import DenseElementsAttr, SparseElementsAttr
 from mlirpy.ir.terms import Term
 
 T = TypeVar("T", bound=Term)
-Warn = Callable[[Diagnostic], None]
 
 MAX_COMPOSED_SIZE = 100_000
 """Variables and numbers in a composed layout. Each further map can multiply them."""

@@ -106,7 +106,9 @@ class OpReader(AttributeReader):
     ) -> Operation:
         for key in own.keys() & (notes or {}).keys():
             self.fail("redefinition", f"the attribute `{key}` is given twice", word)
-        return self.placed(self._create(word[0], word, operands, results, (notes or {}) | own), word)
+        return self.placed(
+            self._create(word[0], word, operands, results, (notes or {}) | own), word
+        )
 
     def _create(
         self, word: str, at: Token, operands: Sequence[Value], types: Sequence[Type], given: Entries
@@ -132,7 +134,9 @@ class OpReader(AttributeReader):
             self.fail("bad-op", message, token)
         operands = self.typed(uses, type.inputs, token)
         if OTHER_SPELLINGS.get(name, name) in GENERIC_WORDS:
-            return self.placed(self._create(name, token, operands, type.results, notes or {}), token)
+            return self.placed(
+                self._create(name, token, operands, type.results, notes or {}), token
+            )
         if not self.allow_unregistered:
             message = f"`{name}` is not an op of the classic language"
             error = Diagnostic("unknown-op", message, self.locate(token))

@@ -35,7 +35,11 @@ from mlirpy.ir.values import BlockArgument, FunctionKind, Value
 from mlirpy.syntax.printing.base import Printer
 from mlirpy.syntax.printing.names import ValueNames, block_labels
 
-_KEYWORDS = {FunctionKind.EXTERNAL: "extfunc", FunctionKind.CFG: "cfgfunc", FunctionKind.ML: "mlfunc"}
+_KEYWORDS = {
+    FunctionKind.EXTERNAL: "extfunc",
+    FunctionKind.CFG: "cfgfunc",
+    FunctionKind.ML: "mlfunc",
+}
 
 
 def refusal(what: object, op: Operation) -> IRError:
@@ -176,8 +180,14 @@ class ClassicPrinter(Printer):
             case "for" if not op.results:
                 return self._loop(op)
             case "if" if not op.results:
-                text = f" {write_applied(op.condition, operands, self)} {self.region(op.then_region)}"
-                return text if op.else_region.is_empty else f"{text} else {self.region(op.else_region)}"
+                text = (
+                    f" {write_applied(op.condition, operands, self)} {self.region(op.then_region)}"
+                )
+                return (
+                    text
+                    if op.else_region.is_empty
+                    else f"{text} else {self.region(op.else_region)}"
+                )
             case "br":
                 return f" {self.edge(op.dest)}"
             case "cond_br":
@@ -212,7 +222,9 @@ class ClassicPrinter(Printer):
                 tag = self._indexed(operands[:-1])
                 return f" {tag}, {self.value(op.count)} : {self.term(op.tag.type)}"
             case "addf" | "subf" | "mulf" | "addi" | "subi" | "muli" | "cmpi" | "select":
-                test = f' "{PREDICATES[op.properties["predicate"].value]}",' if word == "cmpi" else ""
+                test = (
+                    f' "{PREDICATES[op.properties["predicate"].value]}",' if word == "cmpi" else ""
+                )
                 return f"{test} {self.values(operands)}{notes} : {self.term(operands[-1].type)}"
         raise ValueError(word)
 
