@@ -70,6 +70,10 @@ class Module(SymbolTable, IsolatedFromAbove, AffineScope, name="builtin.module")
             yield self.error("its block takes no arguments")
         if self.name is not None and self.visibility not in (None, *VISIBILITIES):
             yield self.error(f"the visibility must be one of {', '.join(VISIBILITIES)}")
+        parent = self.parent_op
+        is_in_table = isinstance(parent, SymbolTable)
+        if self.name is not None and parent and parent.is_registered and not is_in_table:
+            yield self.error(f"a named module must stand in a module, not in `{parent.op_name}`")
         for key in (key for key in self.attributes if "." not in key):
             yield self.error(
                 f"the attribute `{key}` needs a prefix, as in `my.{key}`", "bad-attribute"

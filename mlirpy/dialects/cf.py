@@ -77,13 +77,13 @@ class SwitchTargets(Directive, name="switch_targets"):
     """`[default: ^other, 1: ^one]`."""
 
     grammar = """"[" "default" ":" successor ["," commas{switch_target}] "]"
-        switch_target: integer ":" successor"""
+        switch_target: integer ":" successor | boolean ":" successor"""
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
         draft.fields["default_dest"], cases = parsed
         if not cases:
             return
-        numbers, type = [number for number, _ in cases], draft.types["flag"]
+        numbers, type = [int(number) for number, _ in cases], draft.types["flag"]
         if not isinstance(type, IntegerType):
             draft.fail(f"the flag must be an integer, not `{type}`", "type-mismatch")
         draft.fields["case_values"] = _case_values(type, numbers)

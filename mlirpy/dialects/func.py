@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.ir.attribute import Attribute, Type
@@ -53,7 +53,8 @@ class Signature(Directive, name="signature"):
         parameters, results = parsed[0] or [], parsed[1] or []
         draft.entry_arguments = [p for p in parameters if isinstance(p, Argument)]
         if 0 < len(draft.entry_arguments) < len(parameters):
-            draft.fail("either every argument has a name, or none has")
+            odd = None if isinstance(parameters[0], Argument) else draft.entry_arguments[0].name
+            draft.fail("either every argument has a name, or none has", at=odd)
         inputs = [p[1:3] if isinstance(p, Argument) else p[:2] for p in parameters]
         outputs = [(results, None)] if isinstance(results, Type) else results
         types = (tuple(type for type, _ in pairs) for pairs in (inputs, outputs))
@@ -85,10 +86,15 @@ def _annotated(types: Sequence[Type], notes: ArrayAttr | None, out: Writer) -> s
 
 
 class FunctionBody(Directive, name="function_body"):
-    grammar = "region"
-    is_optional = True
+    """The body, if there is one. It comes last, so it also checks the attributes."""
 
-    def read(self, draft: Draft, body: Region) -> None:
+    grammar = "region | -> false"
+
+    def read(self, draft: Draft, body: Region | Literal[False]) -> None:
+        if "sym_visibility" in (draft.attributes or ()):
+            draft.fail("the visibility goes before the name: `func.func private @f`")
+        if body is False:
+            return
         if body.is_empty:
             draft.fail("a function's body cannot be empty: it needs a `return`", "bad-terminator")
         draft.fields["body"] = body

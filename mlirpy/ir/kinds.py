@@ -81,23 +81,28 @@ def instance_of(cls: type[A]) -> Kind[A]:
     return Kind(describe_class(cls), lambda a: isinstance(a, cls), _unchanged, _unchanged, notation)
 
 
-def integer(type: IntegralType) -> Kind[int]:
-    def encode(number: int) -> Attribute:
-        if not -(type.mask >> 1) - 1 <= number <= type.mask:
-            raise ValueError(f"{number} does not fit in `{type}`")
-        return IntegerAttr(number, type)
+def _fitting(number: int, type: IntegralType) -> int:
+    if not -(type.mask >> 1) - 1 <= number <= type.mask:
+        raise ValueError(f"{number} does not fit in `{type}`")
+    return number
 
+
+def integer(type: IntegralType) -> Kind[int]:
     return Kind(
         f"an integer of type `{type}`",
         lambda attribute: isinstance(attribute, IntegerAttr) and attribute.type is type,
         lambda attribute: attribute.value,
-        encode,
+        lambda number: IntegerAttr(_fitting(number, type), type),
         INTEGER_NOTATION,
     )
 
 
 def integer_array(element: IntegralType) -> Kind[tuple[int, ...]]:
     """`array<i64: 1, 2>`, written `[1, 2]`."""
+
+    def read(numbers: list[int] | None) -> tuple[int, ...]:
+        return tuple([_fitting(number, element) for number in numbers or ()])
+
     return Kind(
         f"an `array<{element}: ...>`",
         lambda attribute: isinstance(attribute, DenseArrayAttr) and attribute.element is element,
@@ -106,7 +111,7 @@ def integer_array(element: IntegralType) -> Kind[tuple[int, ...]]:
         Notation(
             '"[" [commas{integer}] "]"',
             lambda numbers: (f"[{', '.join(map(str, numbers))}]",),
-            lambda numbers: tuple(numbers or ()),
+            read,
         ),
     )
 

@@ -17,6 +17,8 @@ from mlirpy.dialects.shapes.rules import (
 from mlirpy.ir.constraints import element_of
 from mlirpy.ir.effects import Reads, Writes
 from mlirpy.ir.fields import Attr, Operand, Operands, OptionalAttr, Result
+from mlirpy.ir.formats.directives import TypeDirective
+from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.interfaces import LoadLike, StoreLike
 from mlirpy.ir.kinds import BOOLEAN
 from mlirpy.ir.operation import Operation
@@ -91,11 +93,18 @@ class Copy(Operation, name="memref.copy"):
         target.copy_from(source)
 
 
+class PrefetchType(TypeDirective, name="prefetch_type"):
+    def write(self, op: Operation, out: Writer) -> str:
+        if op.attributes:
+            raise ValueError("MLIR reads no attributes in this op's custom syntax")
+        return super().write(op, out)
+
+
 class Prefetch(CacheHint, Indexed, name="memref.prefetch"):
     """A hint for the cache: `memref.prefetch %m[%i], read, locality<3>, data : memref<4xf32>`."""
 
     effects = (Writes(Indexed.memref),)  # As in MLIR: a mere read would be erased as dead.
-    syntax = f"$memref[$indices], {HINTS} : type($memref)"
+    syntax = f"$memref[$indices], {HINTS} : custom<prefetch_type>(type($memref))"
 
 
 class Dim(AnyDim, name="memref.dim"):

@@ -18,7 +18,7 @@ from mlirpy.dialects.shapes.rules import (
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.effects import Allocates, Frees, Reads, Writes
 from mlirpy.ir.fields import Body, Operand, Operands, OptionalAttr, OptionalOperand, Result, Results
-from mlirpy.ir.interfaces import Loop, RegionBranch, Transfer
+from mlirpy.ir.interfaces import RegionBranch, Transfer
 from mlirpy.ir.matching import mismatch
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType, StridedLayout
@@ -73,10 +73,10 @@ class Alloca(AllocLike, name="memref.alloca"):
 
     def verify(self) -> Iterator[Diagnostic]:
         if not any(
-            op.is_function or op.is_allocation_scope or isinstance(op, Loop)
+            op.is_function or op.is_allocation_scope or op.induction_variables
             for op in self.ancestors()
         ):
-            yield self.error("it must stand in a function, a loop or an `alloca_scope`")
+            yield self.error("it must stand in a function, a counted loop or an `alloca_scope`")
 
     def evaluate(self, *operands: int, context: Context) -> Buffer:
         return context.on_stack(self.allocate(operands, "stack"))
@@ -140,7 +140,8 @@ class AllocaScope(RegionBranch, RecursiveEffects, name="memref.alloca_scope"):
     def verify_regions(self) -> Iterator[Diagnostic]:
         if isinstance(end := self.body.entry.last_op, AllocaScopeReturn):
             types = [result.type for result in self.outputs]
-            yield from mismatch(end, end.values, types, "the scope returns", self.location)
+            for error in mismatch(self, end.values, types, "the scope returns"):
+                yield error.note("handed on here", end.location)
         else:
             yield self.error("its block must end in `memref.alloca_scope.return`", "bad-terminator")
 

@@ -29,15 +29,18 @@ class InitialValue(Directive, name="initial_value"):
     """`= uninitialized`, or `= dense<[1, 2]>` without the type, which follows from the memref's."""
 
     grammar = """"=" initial_value
-        initial_value: "uninitialized" | untyped_elements"""
+        initial_value: "uninitialized" | untyped_elements | HASH_NAME -> alias_use"""
     is_optional = True
 
-    def read(self, draft: Draft, parsed: Literal[True] | Callable[[Type], Attribute]) -> None:
+    def read(
+        self, draft: Draft, parsed: Literal[True] | Attribute | Callable[[Type], Attribute]
+    ) -> None:
         type = draft.fields["type"]
         if not StaticMemRef.accepts(type):
             draft.fail(f"expected {StaticMemRef.description}, not `{type}`", "bad-attribute")
-        value = UNIT if parsed is True else parsed(TensorType(type.shape, type.element))
-        draft.fields["initial_value"] = value
+        if callable(parsed):
+            parsed = parsed(TensorType(type.shape, type.element))
+        draft.fields["initial_value"] = UNIT if parsed is True else parsed
 
     def write(self, op: Global, out: Writer) -> str:
         value = op.initial_value
@@ -45,7 +48,7 @@ class InitialValue(Directive, name="initial_value"):
             return "" if value is None else "= uninitialized"
         if value.type is not TensorType(op.type.shape, op.type.element):
             raise ValueError("the value's type does not follow from the memref's")
-        return "= " + out.parts(value.parts()[:-1]).removesuffix(" : ")
+        return "= " + out.term(value).removesuffix(f" : {out.term(value.type)}")
 
 
 class Global(SymbolOp, name="memref.global"):
@@ -69,7 +72,8 @@ class Global(SymbolOp, name="memref.global"):
         value, type = self.initial_value, self.type
         if not isinstance(value, ElementsAttr):
             return
-        if value.type.shape != type.shape or value.type.element is not type.element:
+        fits = value.type.shape == type.shape and value.type.element is type.element
+        if not (fits and isinstance(value.type, TensorType)):
             yield self.error(f"a `{value.type}` cannot initialise a `{type}`", "type-mismatch")
 
     def evaluate(self) -> Buffer:

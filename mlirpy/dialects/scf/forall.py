@@ -182,13 +182,14 @@ class InParallel(Terminator, RecursiveEffects, name="scf.forall.in_parallel"):
     def __init__(self) -> None:
         super().__init__(new_body())
 
+    def verify(self) -> Iterator[Diagnostic]:
+        if other := next((op for op in self.body.entry if self.op_name not in op.parents), None):
+            message = "it may hold only ops such as `tensor.parallel_insert_slice`"
+            yield self.error(message).note(f"it holds `{other.op_name}`", other.location)
+
     def verify_regions(self) -> Iterator[Diagnostic]:
         loop = self.parent_op
         for op in self.body.entry:
-            if self.op_name not in op.parents:
-                message = "it may hold only ops such as `tensor.parallel_insert_slice`"
-                yield self.error(message).note(f"it holds `{op.op_name}`", op.location)
-                return
             dest = getattr(op, "dest", None)
             if isinstance(loop, Forall) and dest not in loop.iter_args:
                 yield op.error(f"it may write only to one of the `shared_outs`, not to `{dest}`")

@@ -9,7 +9,6 @@ from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects.scf.headers import VALUE_LIST, check_rank
 from mlirpy.dialects.scf.yields import check_arguments, new_body, types_of
-from mlirpy.ir.constraints import same_as
 from mlirpy.ir.fields import Bodies, Body, Operand, Operands, Results
 from mlirpy.ir.formats.directives import Directive
 from mlirpy.ir.formats.draft import Argument, Draft
@@ -76,6 +75,7 @@ class ParallelHeader(Directive, name="scf_parallel"):
         draft.entry_arguments = [Argument(counter, index) for counter in counters]
         draft.fields |= {"lower_bound": list(lower), "upper_bound": list(upper), "step": list(step)}
         draft.fields["inits"], draft.types["inits"] = list(inits or ()), list(types or ())
+        draft.types["outputs"] = list(types or ())
 
     def write(self, op: Parallel, out: Writer) -> str:
         counters = ", ".join(map(out.declare, op.body.arguments))
@@ -93,11 +93,11 @@ class Parallel(UnorderedLoop, name="scf.parallel"):
     upper_bound = Operands(index)
     step = Operands(index)
     inits = Operands()
-    outputs = Results(same_as(inits))
+    outputs = Results()
     body = Body(terminator="scf.reduce")
     syntax = (
-        "custom<scf_parallel>($lower_bound, $upper_bound, $step, $inits, type($inits))"
-        " $body attr-dict"
+        "custom<scf_parallel>($lower_bound, $upper_bound, $step, $inits, type($inits),"
+        " type($outputs)) $body attr-dict"
     )
 
     def __init__(
@@ -108,7 +108,7 @@ class Parallel(UnorderedLoop, name="scf.parallel"):
         inits: Sequence[Value] = (),
     ) -> None:
         body = new_body([index] * len(step), None if inits else Reduce())
-        super().__init__(lower_bound, upper_bound, step, inits, body)
+        super().__init__(lower_bound, upper_bound, step, inits, body, outputs=types_of(inits))
 
     def verify(self) -> Iterator[Diagnostic]:
         if not len(self.lower_bound) == len(self.upper_bound) == len(self.step) > 0:
@@ -120,9 +120,14 @@ class Parallel(UnorderedLoop, name="scf.parallel"):
                 yield self.error(f"a step must be positive, but `{step}` is {number}")
                 return
         yield from check_arguments(self, self.body, types_of(self.step))
-        if isinstance(end := self.body.entry.last_op, Reduce):
-            blamed = end if len(end.values) == len(self.outputs) else self
-            yield from mismatch(blamed, end.values, types_of(self.outputs), "the loop reduces")
+        types, end = types_of(self.outputs), self.body.entry.last_op
+        if not isinstance(end, Reduce):
+            yield self.error("its region must end in `scf.reduce`", "bad-terminator")
+        elif types_of(end.values) != types:
+            blamed = end if len(end.values) == len(types) else self
+            yield from mismatch(blamed, end.values, types, "the loop reduces")
+        else:
+            yield from mismatch(self, self.inits, types, "the reductions start with")
 
     def evaluate(self, *operands: Any) -> RegionRuns[Any]:
         """In row-major order, which is one of those allowed."""
@@ -134,6 +139,21 @@ class Parallel(UnorderedLoop, name="scf.parallel"):
         return totals
 
 
+class ReducedValues(Directive, name="scf_reduced"):
+    """`(%x, %y : f32, i32)`, if there are any."""
+
+    grammar = '"(" commas{VALUE} ":" commas{type} ")"'
+    is_optional = True
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        draft.fields["values"], draft.types["values"] = parsed
+
+    def write(self, op: Reduce, out: Writer) -> str:
+        if op.attributes and not op.reductions:
+            raise ValueError("MLIR would take the attributes for a region")
+        return f"({out.values(op.values)} : {out.types_of(op.values)})" if op.values else ""
+
+
 class Reduce(Terminator, RecursiveEffects, name="scf.reduce"):
     """End an iteration, with a region for each value that says how two of them combine.
 
@@ -143,7 +163,7 @@ class Reduce(Terminator, RecursiveEffects, name="scf.reduce"):
     values = Operands()
     reductions = Bodies()
     parents = ("scf.parallel",)
-    syntax = "(($values : type($values)))? $reductions attr-dict"
+    syntax = "custom<scf_reduced>($values, type($values)) $reductions attr-dict"
 
     def __init__(self, values: Sequence[Value] = ()) -> None:
         """End each of the `reductions` with a `ReduceReturn`."""
@@ -153,7 +173,8 @@ class Reduce(Terminator, RecursiveEffects, name="scf.reduce"):
         if len(self.values) != len(self.reductions):
             regions = plural(len(self.reductions), "region")
             yield self.error(f"it has {plural(len(self.values), 'value')}, but {regions} for them")
-            return
+
+    def verify_regions(self) -> Iterator[Diagnostic]:
         for value, region in zip(self.values, self.reductions, strict=True):
             yield from check_arguments(self, region, [value.type] * 2)
             if not isinstance(region.entry.last_op, ReduceReturn):

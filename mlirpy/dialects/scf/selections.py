@@ -105,7 +105,7 @@ class IndexSwitch(Selection, name="scf.index_switch"):
     flag = Operand(index)
     cases = Attr(I64_ARRAY)
     default_region = Body(terminator="scf.yield")
-    case_regions = Bodies(terminator="scf.yield")
+    case_regions = Bodies()  # Unlike the default, a case must spell out its `scf.yield`.
     syntax = (
         "$flag attr-dict (-> type($outputs))?"
         "custom<scf_cases>($cases, $case_regions, $default_region)"
@@ -124,6 +124,8 @@ class IndexSwitch(Selection, name="scf.index_switch"):
         for number, count in Counter(self.cases).items():
             if count > 1:
                 yield self.error(f"the case `{number}` appears {count} times")
+        if not all(map(yields_of, self.case_regions)):
+            yield self.error("each case must end in `scf.yield`", "bad-terminator")
 
     def chosen_region(self, *operands: int) -> Region:
         cases, number = self.cases, operands[0]

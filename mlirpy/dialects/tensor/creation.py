@@ -104,7 +104,8 @@ class Generating(RecursiveEffects):
         block, type = self.body.entry, self.result.type
         yield from mismatch(self, block.arguments, [index] * type.rank, "its block takes")
         if isinstance(end := block.last_op, Yield):
-            yield from mismatch(end, end.operands, [type.element], f"`{type}` holds", self.location)
+            for error in mismatch(self, end.operands, [type.element], f"`{type}` holds"):
+                yield error.note("yielded here", end.location)
         else:
             yield self.error("its block must end in `tensor.yield`", "bad-terminator")
 

@@ -126,7 +126,11 @@ class OpFormat:
             if isinstance(part, str):
                 symbols.append(f'"{part}"')
             elif isinstance(part, _Group):
-                symbols.append(f"[{self._grammar(part.steps, part.anchor)}]")
+                # Operands that follow a bracket need not tell that the group is there: `[]`.
+                is_marked = isinstance(part.steps[0][1], str) and isinstance(
+                    part.anchor, ValueField
+                )
+                symbols.append(f"[{self._grammar(part.steps, None if is_marked else part.anchor)}]")
             else:
                 symbol = self.rules.symbol(part.grammar)
                 may_be_absent = part.is_optional and anchor not in part.fields[:1]

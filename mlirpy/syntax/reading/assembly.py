@@ -86,7 +86,8 @@ def take_segments(
 
     groups = [*schema.operands, *(field for field in schema.successors if field.passes_operands)]
     if schema.variable_groups > 1:
-        sizes = take(*SEGMENT_KEYS)
+        is_given = any(key in entry for entry in entries for key in SEGMENT_KEYS)
+        sizes = take(*SEGMENT_KEYS) if is_given or operand_count else [0] * len(groups)
     else:
         rest = operand_count - len(groups) + 1
         sizes = [

@@ -74,8 +74,10 @@ def _with_example(error: Diagnostic, pending: list[Any], reader: ModernReader) -
 
 def _with_class_example(error: Diagnostic, cls: type[Operation]) -> Diagnostic:
     """The example is the first code in the op's docstring that shows the op's name."""
+    if not cls.is_registered:
+        return error
     word = cls.op_name.rpartition(".")[2]
     quotes = re.findall(r"`([^`]+)`", " ".join((cls.__doc__ or "").split()))
     if example := next((code for code in quotes if word in code and " " in code), None):
         return error.note(f"`{cls.op_name}` is written like `{example}`")
-    return error.note(f"while reading `{cls.op_name}`") if cls.is_registered else error
+    return error.note(f"while reading `{cls.op_name}`")

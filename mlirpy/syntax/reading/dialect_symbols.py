@@ -58,6 +58,8 @@ class SymbolRefiner:
     def _defined(self, token: Token, noun: str) -> Token:
         name, start, _ = token
         is_long = "." not in name
+        if is_long and (whole := registry.attribute_class(name)):  # Named after its dialect.
+            return name, start, self._selector(whole)
         if is_long and (inner := _INNER_NAME.match(self._reader.source.text, start + len(name))):
             name += inner[0]
         cls = registry.attribute_class(short_form(name))

@@ -217,6 +217,8 @@ class ModernReader(ResourceReader):
             if cls is not None:
                 self.fail("bad-attribute", f"the properties of `{name}` must be `<{{...}}>`", token)
             properties = {WHOLE_PROPERTIES: given}
+        if cls and given and not (cls.schema.attrs or cls.schema.variable_groups > 1):
+            self.fail("bad-attribute", f"`{name}` has no properties: use `{{...}}` instead", token)
         attributes, segments = attributes or {}, ()
         if cls is not None:
             properties, segments = self._sort_out(

@@ -94,3 +94,10 @@ func.func @assert_number(%n: i32) {
   "cf.assert"(%n) <{msg = "no"}> : (i32) -> ()  // error: must be `i1`
   return
 }
+
+// -----
+func.func @heavy(%c: i1) {
+  cf.cond_br %c weights([4294967296, 1]), ^end, ^end // error: does not fit in `i32`
+^end:
+  return
+}

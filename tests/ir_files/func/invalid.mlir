@@ -82,3 +82,21 @@ func.func @constant_type() {
   %f = constant @constant_type : (i32) -> ()  // error: has the type `() -> ()`
   return
 }
+
+// -----
+func.func @f() attributes {sym_visibility = "private"} // error: goes before the name
+
+// -----
+func.func private @mixed(i32,
+                         %b: i32) // error: either every argument has a name
+
+// -----
+func.func @f() {
+  builtin.module @inner {} // error: must stand in a module
+  return
+}
+
+// -----
+func.func @f() {
+  "func.return"() <{note}> : () -> () // error: has no properties
+}

@@ -51,8 +51,8 @@ func.func @f(%m: memref<4x4xf32>) {
 
 // -----
 func.func @f(%i: index) {
-  memref.alloca_scope -> (f32) {
-    memref.alloca_scope.return %i : index // error: the scope returns `f32`
+  memref.alloca_scope -> (f32) { // error: the scope returns `f32`
+    memref.alloca_scope.return %i : index
   }
   return
 }

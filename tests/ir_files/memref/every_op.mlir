@@ -92,3 +92,13 @@ func.func @globals() {
   %t = memref.get_global @table : memref<2x2xi32>
   return
 }
+
+// -----
+#weights = dense<[1.0, 2.0]> : tensor<2xf32>
+memref.global constant @by_alias : memref<2xf32> = #weights
+func.func @empty_lists(%n: index) {
+  %a = memref.alloc(%n)[] : memref<?xf32>
+  %b = memref.realloc %a() : memref<?xf32> to memref<2xf32>
+  %c = "memref.alloca"() : () -> memref<f32>
+  return
+}

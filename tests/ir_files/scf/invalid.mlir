@@ -370,3 +370,11 @@ func.func @in_parallel_destination(%t: tensor<4xf32>) {
   }
   return
 }
+
+// -----
+func.func @case_without_yield(%n: index) {
+  scf.index_switch %n  // error: each case must end in `scf.yield`
+  case 1 { "demo.end"() : () -> () }
+  default {}
+  return
+}

@@ -99,3 +99,14 @@ func.func @forall(%n: index, %t: tensor<4xf32>) -> tensor<4xf32> {
   }
   return %r : tensor<4xf32>
 }
+
+// -----
+func.func @terminators_that_must_be_printed(%n: index) {
+  scf.index_switch %n
+  case 1 { scf.yield }
+  default {}
+  scf.parallel (%i) = (%n) to (%n) step (%n) {
+    "scf.reduce"() {demo.note} : () -> ()
+  }
+  return
+}

@@ -26,8 +26,8 @@ func.func @f(%x: f32) {
 
 // -----
 func.func @f(%i: index) {
-  tensor.generate {
-    tensor.yield %i : index // error: holds `f32`
+  tensor.generate { // error: holds `f32`
+    tensor.yield %i : index
   } : tensor<f32>
   return
 }
