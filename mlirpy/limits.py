@@ -22,3 +22,15 @@ MAX_LITERAL_SIZE = 1 << 28
 
 MAX_DIAGNOSTICS = 100
 """In one error. A last diagnostic says that there are more."""
+
+MAX_LOOP_DEPTH = 32
+"""Of a nest whose dependences are analysed."""
+
+MAX_SOLVER_STEPS = 1_000_000
+"""That isl may take for one question, such as whether two accesses meet."""
+
+MAX_UNROLLED_OPS = 200_000
+"""In the copies of a loop's body."""
+
+MAX_LISTED_POINTS = 20_000
+"""Iterations, or dependent pairs of two accesses, that `iteration_space` lists."""
