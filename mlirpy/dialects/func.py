@@ -17,6 +17,7 @@ from mlirpy.ir.functions import DICTIONARIES, FunctionLike
 from mlirpy.ir.interfaces import CallLike
 from mlirpy.ir.kinds import SYMBOL_REF, flag
 from mlirpy.ir.matching import mismatch
+from mlirpy.ir.roles import ProjectsAddress, Role, is_address
 from mlirpy.ir.symbols import VISIBILITIES, SymbolResolver
 from mlirpy.ir.traits import ConstantLike, ReturnLike
 from mlirpy.ir.types import FunctionType
@@ -179,6 +180,15 @@ class Call(AnyCall, name="func.call", classic="call"):
             yield from self.mismatches(function.function_type, f"@{self.callee}", function.location)
         else:
             yield symbols.undefined(self, self.callee)
+
+    def roles(self) -> Iterator[Role]:
+        """A function marked `agg.accessor` returns an address inside its last argument."""
+        yield from super().roles()
+        addresses = list(filter(is_address, self.outputs))
+        if addresses and self.arguments and is_address(self.arguments[-1]):
+            function = SymbolResolver().resolve(self, self.callee)
+            for address in addresses if function and "agg.accessor" in function.attributes else ():
+                yield ProjectsAddress(self.uses[-1], address, "v**", upwards_only=True)
 
 
 class CalleeType(Directive, name="callee_type"):

@@ -9,6 +9,7 @@ from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.blocks import Region
 from mlirpy.ir.operation import Edge, Operation
+from mlirpy.ir.roles import Forwards, Offsets, Role
 from mlirpy.ir.traits import Terminator
 from mlirpy.ir.values import Use, Value
 
@@ -24,6 +25,12 @@ class Branch(Terminator):
     def known_edge(self, constants: Sequence[Attribute | None]) -> Edge | None:
         """The edge that is sure to be taken, given what is known of each operand."""
         return None
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        for edge in self.edges:
+            for at, receiver in enumerate(edge.block.arguments[: len(edge.arguments)]):
+                yield Forwards(Use(self, edge.first_operand + at), receiver)
 
 
 class Transfer(NamedTuple):
@@ -56,6 +63,18 @@ class RegionBranch(Operation):
     ) -> Transfer | None:
         """The one that a sender is sure to make, given what is known of each of its operands."""
         return None
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        yield from self._handed_on_by(self)
+
+    def roles_of_exit(self, terminator: Operation) -> Iterator[Role]:
+        return self._handed_on_by(terminator)
+
+    def _handed_on_by(self, sender: Operation) -> Iterator[Role]:
+        for transfer in self.transfers():
+            if transfer.sender is sender:
+                yield from (Forwards(use, receiver) for use, receiver in transfer.links())
 
 
 class Loop(Operation):
@@ -108,10 +127,36 @@ class StoreLike(MemoryAccess):
 class ViewLike(Operation):
     """Its first result refers to memory of `source`."""
 
+    keeps_first_element: ClassVar[bool] = False
+    """Whether every such view starts where its source does."""
+
     if TYPE_CHECKING:
 
         @property
         def source(self) -> Value: ...
+
+    @property
+    def start(self) -> int | None:
+        """For other views, how many elements after the source's first they start, if known."""
+        return None
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        source, view = Use(self, self.operands.index(self.source)), self.results[0]
+        yield (
+            Forwards(source, view)
+            if self.keeps_first_element
+            else Offsets(source, view, self.start)
+        )
+
+
+class GlobalAddress(Operation):
+    """Its result is the memory of the global `@name`."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def name(self) -> str: ...
 
 
 class AffineUser(Operation):

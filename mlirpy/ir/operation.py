@@ -21,6 +21,7 @@ from mlirpy.ir.effects import Allocates, Effect, Reads
 from mlirpy.ir.erasure import erase_nodes
 from mlirpy.ir.errors import EditError
 from mlirpy.ir.fields import Field
+from mlirpy.ir.roles import Role, registered_roles
 from mlirpy.ir.schema import Schema
 from mlirpy.ir.values import BlockArgument, OpResult, Use, Value, require_usable
 
@@ -227,6 +228,14 @@ class Operation(metaclass=_Slotted):
         An op whose operands are all constant needs no rule here: `evaluate` folds it.
         """
         return None
+
+    def roles(self) -> Iterator[Role]:
+        """How the op hands its operands on. An override starts by yielding `super().roles()`."""
+        return registered_roles(self)
+
+    def roles_of_exit(self, terminator: Operation) -> Iterator[Role]:
+        """The roles that a terminator has by standing in one of this op's regions."""
+        yield from ()
 
     @property
     def induction_variables(self) -> tuple[BlockArgument, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.roles import Role
 from mlirpy.ir.shaped_types import ContainerType, RankedType, VectorType
 from mlirpy.ir.values import Value
 
@@ -15,6 +16,11 @@ class Terminator(Operation):
     """Ends a block."""
 
     is_terminator = True
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        if parent := self.parent_op:
+            yield from parent.roles_of_exit(self)
 
 
 class ReturnLike(Terminator):

@@ -22,6 +22,7 @@ from mlirpy.ir.formats.directives import Directive
 from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.kinds import enumeration
+from mlirpy.ir.roles import Forwards, Role
 from mlirpy.ir.types import i1
 from mlirpy.runtime import POISON
 
@@ -154,6 +155,11 @@ class Select(Arithmetic, name="arith.select", classic="select"):
         if found not in (i1, shaped):
             message = f"the condition must be `i1` or `{shaped}`, not `{found}`"
             yield self.error(message, "type-mismatch")
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        if self.condition.type is i1:
+            yield from (Forwards(choice, self.result) for choice in self.uses[1:])
 
     def evaluate(self, condition: object, true_value: object, false_value: object) -> object:
         return POISON if condition is POISON else true_value if condition else false_value

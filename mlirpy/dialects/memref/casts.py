@@ -18,6 +18,7 @@ from mlirpy.ir.fields import Attr, Operand, Operands, Result, Results
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.kinds import I32
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.roles import Forwards, Role
 from mlirpy.ir.shaped_types import AnyMemRefType, MemRefType, StridedLayout
 from mlirpy.ir.values import Value
 from mlirpy.runtime import Buffer, UndefinedBehavior
@@ -27,6 +28,7 @@ class AnyCast(ViewLike):
     source = Operand(AnyMemRefType)
     result = Result(AnyMemRefType)
     effects = ()
+    keeps_first_element = True
     syntax = "$source : type($source) to type($result)"
 
     def verify(self) -> Iterator[Diagnostic]:
@@ -84,6 +86,7 @@ class AssumeAlignment(ViewLike, name="memref.assume_alignment"):
     alignment = Attr(I32.where("a power of two of type `i32`", is_power_of_two))
     result = Result(same_as(source))
     effects = ()
+    keeps_first_element = True
     syntax = "$source, $alignment : type($source)"
 
     def evaluate(self, source: Buffer) -> Buffer:
@@ -101,6 +104,10 @@ class DistinctObjects(Operation, name="memref.distinct_objects"):
     def verify(self) -> Iterator[Diagnostic]:
         if not self.sources:
             yield self.error("expected at least 1 operand", "operand-count")
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        yield from map(Forwards, self.uses, self.views)
 
     def evaluate(self, *sources: Buffer) -> tuple[Buffer, ...]:
         return sources

@@ -15,8 +15,8 @@ from mlirpy.ir.fields import Attr, OptionalAttr, Result
 from mlirpy.ir.formats.directives import Directive
 from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.interfaces import GlobalAddress
 from mlirpy.ir.kinds import SYMBOL_REF, flag, instance_of
-from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType, TensorType
 from mlirpy.ir.symbols import SymbolOp, SymbolResolver
 from mlirpy.runtime import Buffer, Context, value_of
@@ -88,7 +88,7 @@ class Global(SymbolOp, name="memref.global"):
         )
 
 
-class GetGlobal(Operation, name="memref.get_global"):
+class GetGlobal(GlobalAddress, name="memref.get_global"):
     """The memory of a global: `%m = memref.get_global @table : memref<2xi32>`."""
 
     name = Attr(SYMBOL_REF)

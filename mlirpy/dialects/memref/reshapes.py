@@ -31,6 +31,8 @@ from mlirpy.runtime.shapes import (
 
 
 class RegroupedView(StridedView):
+    keeps_first_element = True
+
     def check_layout(self, expanded: MemRefType, strides: Shape) -> Iterator[Diagnostic]:
         """`strides` are those that the result has if the source has a layout."""
         source, result = self.source.type, self.result.type
@@ -124,6 +126,7 @@ class Reshape(ViewLike, name="memref.reshape"):
     shape = Operand(list_of_sizes(MemRefType))
     result = Result(AnyMemRefType)
     effects = (Reads(shape),)
+    keeps_first_element = True
     syntax = "$source($shape) : (type($source), type($shape)) -> type($result)"
 
     def verify(self) -> Iterator[Diagnostic]:

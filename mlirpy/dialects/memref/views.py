@@ -20,13 +20,14 @@ from mlirpy.dialects.shapes.rules import (
     of_rank_one,
 )
 from mlirpy.dialects.shapes.slices import SLICE, Sliced
-from mlirpy.dialects.shapes.strides import layout_of, plus, times
+from mlirpy.dialects.shapes.strides import layout_of, offset_of, plus, times
 from mlirpy.ir.affine_exprs import Dim
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.fields import Attr, Operand, Operands, Result
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.kinds import Notation, instance_of
 from mlirpy.ir.shaped_types import StridedLayout
+from mlirpy.ir.traits import integer_of
 from mlirpy.ir.types import IndexType, i8
 from mlirpy.ir.values import Value
 from mlirpy.runtime import Buffer
@@ -62,6 +63,12 @@ class SubView(Sliced, StridedView, Sized, name="memref.subview"):
     def mixed_shape(self) -> tuple[int | Value, ...]:
         sizes = self.mixed_sizes
         return tuple(sizes[axis] for axis in self._kept_axes(self._full_layout()))
+
+    @property
+    def start(self) -> int | None:
+        offsets = merge(self.static_offsets, self.offsets)
+        numbers = [integer_of(at) if isinstance(at, Value) else at for at in offsets]
+        return offset_of(self.source.type, numbers)
 
     def verify(self) -> Iterator[Diagnostic]:
         return first_of(self.check_slice(self.source.type, self.result.type), self._check_layout())
@@ -137,6 +144,7 @@ class Transpose(StridedView, name="memref.transpose"):
     """The axes in another order: `memref.transpose %m (i, j) -> (j, i) : A to B`."""
 
     permutation = Attr(PERMUTATION)
+    keeps_first_element = True
     syntax = "$source $permutation : type($source) to type($result)"
 
     def _permute(self, items: Sequence[T]) -> tuple[T, ...]:

@@ -57,6 +57,12 @@ def layout_of(type: MemRefType) -> StridedLayout:
     return layout
 
 
+def offset_of(type: MemRefType, indices: Iterable[int | None]) -> int | None:
+    """How far an element lies from the first, if the type and the indices tell."""
+    layout = strided_layout(type)
+    return None if layout is None else reduce(plus, map(times, indices, layout.strides), 0)
+
+
 def has_identity_layout(type: MemRefType) -> bool:
     """As in MLIR, `strided<[1]>` counts, but no other row-major strides that are spelt out."""
     return type.layout in (None, StridedLayout((1,), 0))

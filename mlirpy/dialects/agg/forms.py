@@ -1,0 +1,66 @@
+"""What the `agg` ops share: the end of their syntax, and checks of indices and types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.dialects.agg.types import EnumType, Record, RefType
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.fields import OperandField, ResultField, fits
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.types import FunctionType
+from mlirpy.ir.values import Value
+
+
+class Signature(Directive, name="agg_signature"):
+    """`(types of all the operands) -> types of all the results`."""
+
+    grammar = "signature"
+
+    def read(self, draft: Draft, signature: FunctionType) -> None:
+        for noun, sort, types in (
+            ("operand", OperandField, signature.inputs),
+            ("result", ResultField, signature.results),
+        ):
+            fields = [field for field in self.fields if isinstance(field, sort)]
+            if not fits(fields, len(types)):
+                wanted = plural(len(fields), f"{noun} type")
+                draft.fail(f"expected {wanted}, found {len(types)}", "operand-count")
+            for at, field in enumerate(fields):
+                draft.types[field.name] = list(types[at:]) if field.is_optional else types[at]
+
+    def write(self, op: Operation, out: Writer) -> str:
+        return out.signature(op.operands, op.results)
+
+
+def signature(*fields: str) -> str:
+    """The end of a format, for an op with these operands and results."""
+    return f"attr-dict : custom<agg_signature>({', '.join(f'type(${name})' for name in fields)})"
+
+
+def check_index(op: Operation, whole: Type, index: int) -> Iterator[Diagnostic]:
+    assert isinstance(whole, Record | RefType | EnumType)
+    count = len(whole.members if isinstance(whole, EnumType) else whole.elements)
+    if not 0 <= index < count:
+        noun = "case" if isinstance(whole, EnumType) else "part"
+        message = f"the index {index} is out of range: `{whole}` has {plural(count, noun)}"
+        yield op.error(message, "bad-attribute")
+
+
+def check_payload(op: Operation, enum: Type, case: int) -> Iterator[Diagnostic]:
+    assert isinstance(enum, EnumType)
+    yield from check_index(op, enum, case)
+    if 0 <= case < len(enum.members) and enum.payload(case) is None:
+        yield op.error(f"the case `{enum.members[case][0]}` of `{enum}` has no payload")
+
+
+def check_type(op: Operation, value: Value, wanted: Type | None) -> Iterator[Diagnostic]:
+    """With None for `wanted` there is nothing to compare with, as another check has said."""
+    if wanted is not None and value.type is not wanted:
+        subject = "the result" if value.owner is op else f"`{value}`"
+        yield op.error(f"{subject} must be `{wanted}`, not `{value.type}`", "type-mismatch")

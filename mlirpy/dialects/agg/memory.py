@@ -1,0 +1,138 @@
+"""Cells and objects: making them, loading and storing, and marking how they are used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.agg.forms import signature
+from mlirpy.dialects.agg.running import Access, Cell, Object, Pointer
+from mlirpy.dialects.agg.types import PtrType, RefType
+from mlirpy.dialects.agg.values import Forwarding
+from mlirpy.ir.constraints import Derived
+from mlirpy.ir.effects import Allocates, Reads, Writes
+from mlirpy.ir.fields import Attr, Operand, Operands, Result, TypedField
+from mlirpy.ir.kinds import flag
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.roles import Depends, Ignored, Role
+from mlirpy.ir.values import Use
+from mlirpy.runtime import POISON, Context, UndefinedBehavior
+from mlirpy.runtime.faults import Poison
+
+
+def pointee_of(pointer: TypedField[Any]) -> Derived:
+    return Derived(pointer, lambda type: getattr(type, "pointee", None), "the pointee type of")
+
+
+class Alloca(Operation, name="agg.alloca"):
+    """An uninitialised cell on the stack: `%p = agg.alloca : () -> !agg.ptr<i32>`."""
+
+    result = Result(PtrType)
+    effects = (Allocates(result),)
+    syntax = signature("result")
+
+    def evaluate(self, *, context: Context) -> Pointer:
+        return Pointer(context.on_stack(Cell()))
+
+
+class New(Operation, name="agg.new"):
+    """An object with these fields: `%r = agg.new %x : (i32) -> !agg.ref<count: i32>`."""
+
+    fields = Operands()
+    result = Result(RefType)
+    effects = (Allocates(result),)
+    sees_poison = True
+    syntax = "$fields " + signature("fields", "result")
+
+    def verify(self) -> Iterator[Diagnostic]:
+        return mismatch(self, self.fields, self.result.type.elements, f"`{self.result.type}` takes")
+
+    def evaluate(self, *fields: Any) -> Object:
+        return Object(self.result.type.elements, fields)
+
+
+class Load(Operation, name="agg.load"):
+    """Copy a value out of memory: `%x = agg.load %p : (!agg.ptr<i32>) -> i32`."""
+
+    pointer = Operand(PtrType)
+    result = Result(pointee_of(pointer))
+    effects = (Reads(pointer),)
+    syntax = "$pointer " + signature("pointer", "result")
+
+    def evaluate(self, pointer: Pointer) -> Any:
+        return pointer.load()
+
+
+class Store(Operation, name="agg.store"):
+    """Copy a value into memory: `agg.store %x, %p : (i32, !agg.ptr<i32>) -> ()`."""
+
+    value = Operand()
+    pointer = Operand(PtrType)
+    value.constraint = pointee_of(pointer)
+    effects = (Writes(pointer),)
+    sees_poison = True
+    syntax = "$value, $pointer " + signature("value", "pointer")
+
+    def evaluate(self, value: Any, pointer: Pointer | Poison) -> None:
+        if pointer is POISON:
+            raise UndefinedBehavior("the pointer is poison", "poison")
+        pointer.store(value)
+
+
+class AccessMark(Operation):
+    """Changes no contents. It counts as a write so that no pass erases or moves it."""
+
+    source = Operand(PtrType)
+    effects = (Writes(source),)
+
+
+class BeginAccess(AccessMark, Forwarding, name="agg.begin_access"):
+    """The same address, opened for use: `%a = agg.begin_access %p {modify} : (P) -> P`.
+
+    Two accesses that are open at once must not overlap, unless neither modifies.
+    """
+
+    modify = Attr(flag("modify"), default=False)
+    syntax = "$source " + signature("source", "result")
+
+    def evaluate(self, source: Pointer) -> Pointer:
+        access = Access(source.steps, self.modify)
+        if any(map(access.conflicts_with, source.cell.open_accesses)):
+            message = "this overlaps an access that is still open, and one of the two modifies"
+            raise UndefinedBehavior(message, "access-conflict")
+        source.cell.open_accesses.append(access)
+        return source._replace(access=access)
+
+
+class EndAccess(AccessMark, name="agg.end_access"):
+    """Close what `begin_access` opened: `agg.end_access %a : (P) -> ()`."""
+
+    syntax = "$source " + signature("source")
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        yield Ignored(Use(self, 0))
+
+    def evaluate(self, source: Pointer) -> None:
+        if source.access is None or source.access not in source.cell.open_accesses:
+            raise UndefinedBehavior("this address is of no access that is open", "access-conflict")
+        source.cell.open_accesses.remove(source.access)
+
+
+class DependAddr(Operation, name="agg.depend_addr"):
+    """Mark that what is at an address needs `base` alive: `agg.depend_addr %p, %base : ...`."""
+
+    pointer = Operand(PtrType)
+    base = Operand()
+    effects = (Reads(pointer), Writes(pointer))  # As if the contents went through `agg.depend`.
+    sees_poison = True
+    syntax = "$pointer, $base " + signature("pointer", "base")
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        yield Depends(Use(self, 1))
+
+    def evaluate(self, pointer: Any, base: Any) -> None:
+        """A mark does nothing."""

@@ -1,0 +1,99 @@
+"""`agg.switch`: a branch on the case of an enum, which hands the payload to the block."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
+from mlirpy.dialects.agg.forms import check_index
+from mlirpy.dialects.agg.running import Tagged
+from mlirpy.dialects.agg.types import EnumType
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.components import Component, PathKind
+from mlirpy.ir.fields import Attr, Operand, Successors
+from mlirpy.ir.formats.directives import Directive
+from mlirpy.ir.formats.draft import Draft
+from mlirpy.ir.formats.writer import Writer
+from mlirpy.ir.interfaces import Branch
+from mlirpy.ir.kinds import I64_ARRAY
+from mlirpy.ir.matching import mismatch
+from mlirpy.ir.roles import Projects, Role
+from mlirpy.ir.values import Use, Value
+
+
+class Targets(Directive, name="agg_targets"):
+    """`[0: ^none, 1: ^some] default ^other`."""
+
+    grammar = """"[" [commas{agg_target}] "]" ["default" successor]
+        agg_target: integer ":" successor"""
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        cases, default = parsed[0] or [], parsed[1]
+        targets = [target for _, target in cases] + ([default] if default else [])
+        for target in targets:
+            if target.uses:
+                draft.fail("a block gets the payload, and no other operand", at=target.label)
+        draft.fields |= {"cases": tuple(number for number, _ in cases), "targets": targets}
+
+    def write(self, op: Switch, out: Writer) -> str:
+        labels, count = [out.label(block) for block in op.successors], len(op.cases)
+        if len(labels) - count not in (0, 1):
+            raise ValueError("there is not one block for each case")
+        cases = ", ".join(f"{case}: {label}" for case, label in zip(op.cases, labels, strict=False))
+        return " default ".join([f"[{cases}]", *labels[count:]])
+
+
+class Switch(Branch, name="agg.switch"):
+    """Go to the block for an enum's case: `agg.switch %e : E [1: ^some] default ^none`.
+
+    A case's block takes its payload, if it has one. The default is the last of the `targets`.
+    """
+
+    source = Operand(EnumType)
+    cases = Attr(I64_ARRAY)
+    targets = Successors(passes_operands=False)
+    syntax = "$source attr-dict : type($source) custom<agg_targets>($cases, $targets)"
+
+    def __init__(
+        self, source: Value, cases: Sequence[tuple[int, Block]], default: Block | None = None
+    ) -> None:
+        blocks = [block for _, block in cases] + ([default] if default else [])
+        super().__init__(source, tuple(case for case, _ in cases), blocks)
+
+    def verify(self) -> Iterator[Diagnostic]:
+        enum, cases, blocks = self.source.type, self.cases, self.successors
+        if len(blocks) - len(cases) not in (0, 1):
+            yield self.error(
+                f"it has {plural(len(cases), 'case')}, but {plural(len(blocks), 'block')}"
+            )
+            return
+        if errors := [error for case in cases for error in check_index(self, enum, case)]:
+            yield from errors
+            return
+        for case, count in Counter(cases).items():
+            if count > 1:
+                yield self.error(f"the case `{case}` appears {count} times")
+        missing = sorted(set(range(len(enum.members))) - set(cases))
+        if missing and len(blocks) == len(cases):
+            name = enum.members[missing[0]][0]
+            yield self.error(
+                f"the case `{name}` ({missing[0]}) has no block, and there is no default"
+            )
+        for at, block in enumerate(blocks):
+            payload = enum.payload(cases[at]) if at < len(cases) else None
+            given = f"the edge to `{block}` passes"
+            yield from mismatch(self, block.arguments, [payload] if payload else [], given)
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        for case, block in zip(self.cases, self.successors, strict=False):
+            for argument in block.arguments:
+                yield Projects(Use(self, 0), argument, Component(PathKind.ENUM_CASE, case))
+
+    def evaluate(self, source: Tagged) -> tuple[int, tuple[Any, ...]]:
+        cases = self.cases
+        at = cases.index(source.tag) if source.tag in cases else len(cases)
+        return at, (source.payload,) if self.successors[at].arguments else ()

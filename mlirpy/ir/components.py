@@ -1,0 +1,61 @@
+"""Components: the steps from a whole to one of its parts, of which projection paths are made."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+from typing import NamedTuple
+
+
+class PathKind(str, Enum):
+    """The value of each is its spelling, without the index."""
+
+    STRUCT_FIELD = "s"
+    TUPLE_ELEMENT = ""
+    ENUM_CASE = "e"
+    BOX_CONTENTS = "x"
+    ARRAY_BASE = "b"
+    OFFSET = "i"
+    HEAP_FIELD = "c"
+    ANY_OFFSET = "i*"
+    ANY_VALUES = "v**"
+    ANY_HEAP_FIELD = "c*"
+    ANYTHING = "**"
+
+    @property
+    def has_index(self) -> bool:
+        return self.value in ("s", "", "e", "i", "c")
+
+    @property
+    def is_wildcard(self) -> bool:
+        return self.endswith("*")
+
+    @property
+    def is_offset(self) -> bool:
+        return self.startswith("i")
+
+    @property
+    def is_heap_field(self) -> bool:
+        return self.startswith("c")
+
+    @property
+    def is_value(self) -> bool:
+        """Whether the step stays inside one value or one piece of memory."""
+        return not self.is_heap_field and self is not PathKind.ANYTHING
+
+
+class Component(NamedTuple):
+    kind: PathKind
+    index: int = 0  # type: ignore[assignment]
+
+    @staticmethod
+    def parse(text: str) -> Component:
+        if numbered := re.fullmatch(r"([seic]?)([0-9]{1,20})", text):
+            return Component(PathKind(numbered[1]), int(numbered[2]))
+        if text not in ("x", "b", "i*", "v**", "c*", "**"):
+            found = f"`{text}`" if text else "nothing"
+            raise ValueError(f"expected a component such as `s0`, `1` or `v**`, found {found}")
+        return Component(PathKind(text))
+
+    def __str__(self) -> str:
+        return f"{self.kind.value}{self.index if self.kind.has_index else ''}"

@@ -1,0 +1,82 @@
+"""Walking down: from a value to the uses that its target reaches."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from mlirpy.ir import Operation, Use, Value
+from mlirpy.ir.components import PathKind
+from mlirpy.ir.roles import Constructs, Ignored, Link, Offsets, PartLink, Projects
+from mlirpy.walkers.engine import Outcome, P, Walker
+from mlirpy.walkers.links import ADDRESS_LINKS, VALUE_LINKS
+
+
+class DownWalker(Walker[P], ABC):
+    def walk_down(self, use: Use, path: P) -> Outcome:
+        """Called for every use on the way. Override it to observe, prune or redirect."""
+        return self.walk_down_default(use, path)
+
+    @abstractmethod
+    def leaf_use(self, use: Use, path: P) -> Outcome:
+        """The op does not hand this operand on."""
+
+    def unmatched_path(self, use: Use, path: P) -> Outcome:
+        """The op hands something on, but not the target."""
+        return None
+
+    def walk_down_default(self, use: Use, path: P) -> Outcome:
+        roles = self._walk.links.out_of(use)
+        if not roles:
+            return self.leaf_use(use, path)
+        links = [role for role in roles if isinstance(role, Link)]
+        onward = [(link.value, rest) for link in links if (rest := below(link, path)) is not None]
+        for value, rest in onward:
+            self._schedule(value, rest, self._walk.links.into(value).is_join)
+        return None if onward else self.unmatched_path(use, path)
+
+    def _visit(self, value: Value, path: P) -> None:
+        walk = self._walk
+        for use in value.uses:
+            if not any(isinstance(role, Ignored) for role in walk.links.out_of(use)):
+                walk.scheduled.append((self.walk_down, use, path))
+
+
+class ValueDownWalker(DownWalker[P]):
+    """Follows a value through the ops that forward, pack and unpack it."""
+
+    _family = VALUE_LINKS
+
+    def walk_down_all_results(self, op: Operation, path: P) -> Outcome:
+        """A wildcard selects every part that a destructure or a switch offers."""
+        for role in (role for use in op.uses for role in self._walk.links.out_of(use)):
+            if isinstance(role, Projects):
+                self.follow(role.value, path)
+        return None
+
+    def walk_down_default(self, use: Use, path: P) -> Outcome:
+        op, roles = use.op, self._walk.links.out_of(use)
+        is_open = op.successors or any(field.arity == "many" for field in op.schema.results)
+        if len(roles) > (0 if is_open else 1) and all(isinstance(r, Projects) for r in roles):
+            rest = path.pop_if_matches(PathKind.ANY_VALUES)
+            if rest is not None:
+                return self.walk_down_all_results(op, rest)
+        return super().walk_down_default(use, path)
+
+
+class AddressDownWalker(DownWalker[P]):
+    """Follows a memref or a pointer through the ops that forward it or move it to a part."""
+
+    _family = ADDRESS_LINKS
+
+
+def below(link: Link, path: P) -> P | None:
+    """The path at a link's value, given that at its operand; None if the target stays behind."""
+    if isinstance(link, Constructs):
+        return path.push(*link.component)
+    if isinstance(link, PartLink):
+        return path.pop_if_matches(*link.component)
+    if isinstance(link, Offsets) and link.count != 0:
+        # Another offset does not rule the target out: a later one may lead back to it.
+        popped = path.pop(PathKind.OFFSET)
+        return popped[1] if popped and popped[0] == link.count else path.push(PathKind.ANY_OFFSET)
+    return path

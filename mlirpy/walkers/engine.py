@@ -1,0 +1,137 @@
+"""What all walkers share: a depth-first walk on an explicit stack, and the cache that ends it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
+
+from mlirpy.ir import Value
+from mlirpy.ir.roles import is_address
+from mlirpy.walkers.custom_paths import WalkingPath
+from mlirpy.walkers.links import ADDRESS_LINKS, Family, Links
+from mlirpy.walkers.paths import Path
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    P = TypeVar("P", bound=WalkingPath, default=Path)
+else:
+    from typing import TypeVar
+
+    P = TypeVar("P")
+
+# Unreachable code may hold a cycle without a join, as in `%a = agg.copy %a`. So a value that keeps
+# coming up goes through the cache too.
+_UNCACHED_VISITS = 16
+
+
+class WalkResult(Enum):
+    CONTINUE = "continue"
+    ABORT = "abort"
+
+
+CONTINUE, ABORT = WalkResult.CONTINUE, WalkResult.ABORT
+Outcome = WalkResult | None
+"""What a hook returns. None means `CONTINUE`."""
+
+
+class WalkCache(Generic[P]):
+    """The widest path with which each value has been walked."""
+
+    def __init__(self) -> None:
+        self._paths: dict[Value, P] = {}
+
+    def need_walk(self, value: Value, path: P) -> P | None:
+        """The path to go on with; None if an earlier visit has covered this one."""
+        if value in self._paths:
+            path = self._paths[value].merge(path)
+            if path == self._paths[value]:
+                return None
+        self._paths[value] = path
+        return path
+
+    def clear(self) -> None:
+        self._paths.clear()
+
+
+class Walk(Generic[P]):
+    """One walk in progress. `scheduled` has the calls that the current hook has asked for."""
+
+    def __init__(self, cache: WalkCache[P], links: Links) -> None:
+        self.cache, self.links = cache, links
+        self.scheduled: list[tuple[Callable[[Any, P], Outcome], Any, P]] = []
+        self.visits = Counter[Value]()
+
+
+class Walker(Generic[P]):
+    """A subclass needs no call of `super().__init__()`. A hook may start another walk."""
+
+    _family: ClassVar[Family]
+    _current: Walk[P] | None = None
+
+    def walk(
+        self, value: Value, path: P | str = "", *, cache: WalkCache[P] | None = None
+    ) -> WalkResult:
+        """Walk from a value, inside which the target is at `path`. Do not edit the IR meanwhile."""
+        return ABORT if ABORT in self._steps(value, self._checked(value, path), cache) else CONTINUE
+
+    def follow(self, value: Value, path: P | str) -> WalkResult:
+        """From a hook, have the walk go on at any value. Outside a walk, this starts one."""
+        if self._current is None:
+            return self.walk(value, path)
+        self._schedule(value, self._checked(value, path), is_join=True)
+        return CONTINUE
+
+    @property
+    def cache(self) -> WalkCache[P]:
+        """That of the walk in progress."""
+        return self._walk.cache
+
+    @property
+    def _walk(self) -> Walk[P]:
+        if self._current is None:
+            raise RuntimeError("no walk is in progress: start one with `walk`")
+        return self._current
+
+    def _checked(self, value: Value, path: P | str) -> P:
+        if not isinstance(value, Value):
+            raise TypeError(f"a walk starts at a Value, not at {value!r}")
+        if self._family is ADDRESS_LINKS and not is_address(value):
+            raise TypeError(f"`{value}` has the type `{value.type}`, which is not an address")
+        if isinstance(path, str):
+            return cast("P", Path.parse(path))
+        if not hasattr(path, "pop_if_matches"):
+            raise TypeError(f'expected a path such as "s0.1", not {path!r}')
+        return path
+
+    def _steps(self, value: Value, path: P, cache: WalkCache[P] | None) -> Iterator[Outcome]:
+        """Run one hook at a time, and yield what it returned."""
+        walk = Walk(WalkCache[P]() if cache is None else cache, Links(self._family))
+        if cache is None:
+            walk.cache.need_walk(value, path)  # A loop may lead back to the start.
+        stack: list[tuple[Callable[[Any, P], Outcome], Any, P]] = [(self._visit, value, path)]
+        while stack:
+            hook, subject, path = stack.pop()
+            outer, self._current = self._current, walk
+            try:
+                outcome = hook(subject, path)
+            finally:
+                self._current = outer
+            if not isinstance(outcome, WalkResult | None):
+                raise TypeError(f"a hook returns ABORT, CONTINUE or None, not {outcome!r}")
+            yield outcome
+            stack += reversed(walk.scheduled)
+            walk.scheduled.clear()
+
+    def _schedule(self, value: Value, path: P | None, is_join: bool) -> None:
+        walk = self._walk
+        walk.visits[value] += 1
+        if path is not None and (is_join or walk.visits[value] > _UNCACHED_VISITS):
+            path = walk.cache.need_walk(value, path)
+        if path is not None:
+            walk.scheduled.append((self._visit, value, path))
+
+    def _visit(self, value: Value, path: P) -> Outcome:
+        raise NotImplementedError
