@@ -3,10 +3,11 @@
 import math
 
 import pytest
-from runner import needs_mlir_runner, run_with_mlir
+from runner import LOWERING, needs_mlir_runner, run_with_mlir
 from scalar_ops import boundary_cases, scalar_ops
 
 from mlirpy.dialects import arith
+from mlirpy.dialects.math import IPowI
 from mlirpy.ir.types import FloatType, i64
 from mlirpy.ir.types import index as index_type
 from mlirpy.runtime import POISON, UndefinedBehavior
@@ -16,6 +17,8 @@ APPROXIMATE = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp
 APPROXIMATE = {
     f"math.{n}" for n in f"{APPROXIMATE} log10 log1p log2 powf sin sincos sinh tan tanh".split()
 }
+# `arith` goes first, as the expansion of `maximumf` and `minimumf` forgets the sign of zero.
+EXPANSIONS = ("--convert-arith-to-llvm", "--arith-expand=include-f8e8m0")
 EITHER_ZERO = (arith.MaxNumF, arith.MinNumF)
 
 
@@ -23,8 +26,16 @@ def bits_of(number, type):
     return type.format.encode(number) if isinstance(type, FloatType) else type.unsigned(number)
 
 
+def is_lowered_faithfully(op, case):
+    if op.op_name in ("index.ceildivs", "index.floordivs"):
+        return abs(case[0]) < i64.mask >> 1  # The lowering's own arithmetic would overflow.
+    if isinstance(op, arith.casts.Scaling):
+        return 0.1 < case[1] < 200  # MLIR's documents say nothing of odd scales.
+    return True
+
+
 def defined_cases(op):
-    for case in boundary_cases(op):
+    for case in (case for case in boundary_cases(op) if is_lowered_faithfully(op, case)):
         try:
             results = op.evaluate(*case)
         except UndefinedBehavior:
@@ -89,19 +100,23 @@ def agrees(op, ours, bits, type):
         return math.isnan(ours) and math.isnan(theirs)
     if isinstance(op, EITHER_ZERO):
         return ours == theirs
+    if op.op_name in ("math.expm1", "math.log1p") and abs(ours) < 1:
+        # Compiled code adds or subtracts the 1, and so has only the precision of numbers near 1.
+        return abs(ours - theirs) <= 2.0**-type.format.fraction_bits
     return abs(bits_of(ours, type) - bits) <= (2 if op.op_name in APPROXIMATE else 0)
 
 
-def is_lowered_faithfully(op):
-    return not isinstance(op, arith.casts.Scaling)
+def can_be_lowered(op):
+    # Two have no lowering, and that of `clampf` swaps the bounds. `test_meaning` has these.
+    if op.op_name in ("math.isinf", "math.isnormal", "math.clampf"):
+        return False
+    return not (isinstance(op, arith.AddUIExtended | IPowI) and op.lhs.type is index_type)
 
 
 @needs_mlir_runner
 @pytest.mark.parametrize("dialect", ["arith", "math", "index"])
 def test_evaluate_agrees_with_compiled_code(dialect):
-    ops = [
-        op for op in scalar_ops() if op.op_name.startswith(dialect) and is_lowered_faithfully(op)
-    ]
+    ops = [op for op in scalar_ops() if op.op_name.startswith(dialect) and can_be_lowered(op)]
     tables = [(op, cases) for op in ops if (cases := list(defined_cases(op)))]
     calls = "\n".join(f"call @f{number}() : () -> ()" for number in range(len(tables)))
     program = [
@@ -109,7 +124,7 @@ def test_evaluate_agrees_with_compiled_code(dialect):
         *(function_for(number, *table) for number, table in enumerate(tables)),
         f"func.func @main() {{ {calls} return }}",
     ]
-    printed = map(int, run_with_mlir("\n".join(program)).split())
+    printed = map(int, run_with_mlir("\n".join(program), EXPANSIONS + LOWERING).split())
     differences = {}
     for op, cases in tables:
         for case, results in cases:

@@ -191,6 +191,22 @@ def test_results_are_in_normal_form_at_unusual_types():
                     assert repr(number) == repr(normal), f"{op} on {case}"
 
 
+def test_classes_of_floats_follow_the_exponent_bits():
+    (x,) = arguments(f16)
+    is_infinite, is_normal = math_dialect.IsInf(x), math_dialect.IsNormal(x)
+    for bits in range(0, 1 << 16, 64):
+        number, exponent = f16.format.decode(bits), bits >> 10 & 31
+        assert is_infinite.evaluate(number) == (bits & 0x7FFF == 0x7C00)
+        assert is_normal.evaluate(number) == (0 < exponent < 31)
+
+
+def test_clamping_gives_the_median():
+    op = math_dialect.ClampF(*arguments(f32, f32, f32))
+    for x, low, high in boundary_cases(op):
+        if low <= high and not math.isnan(x):
+            assert op.evaluate(x, low, high) == sorted([x, low, high])[1]
+
+
 def test_scaling_uses_only_the_exponent():
     assert arith.ScalingExtF(*arguments(f16, f32), result=f32).evaluate(1.5, 7.0) == 6.0
     assert arith.ScalingTruncF(*arguments(f32, f32), result=f16).evaluate(6.0, 0.25) == 24.0

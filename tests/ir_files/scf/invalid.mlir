@@ -156,8 +156,10 @@ func.func @condition_in_function(%c: i1) {
 func.func @switch_repeats(%n: index) {
   scf.index_switch %n  // error: `1` appears 2 times
   case 1 {
+    scf.yield
   }
   case 1 {
+    scf.yield
   }
   default {
   }
