@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Container, Generator, Iterable
 from typing import Any, NamedTuple
 
+from mlirpy.analysis.purity import is_pure_to_mlir
 from mlirpy.analysis.verdicts import Verdict
 from mlirpy.dialects.shapes.mixed import merge
 from mlirpy.dialects.shapes.queries import AnyDim
@@ -25,7 +26,6 @@ from mlirpy.ir.traits import (
     AppliesAffineMap,
     ConstantLike,
     IsolatedFromAbove,
-    RecursiveEffects,
     integer_of,
 )
 from mlirpy.ir.types import index
@@ -187,9 +187,9 @@ def _classic_result(value: Value, op: Operation, role: bool) -> Rule:
 def _modern_symbol(value: Value, op: Operation, excused: Container[Operation]) -> Rule:
     if isinstance(op, AnyDim):
         return (yield from _size(value, op, excused))
-    if all(inner in excused or _is_harmless(inner) for inner in op.walk()):
+    if all(inner in excused or is_pure_to_mlir(inner) for inner in op.walk()):
         return (yield from _from_operands(value, op.operands, SYMBOL))
-    doubt = "may be undefined or never end" if op.is_pure else "may read or change memory"
+    doubt = "MLIR does not count as pure" if op.is_pure else "may read or change memory"
     return Verdict(value, False, "is below the top level, and comes from `{op}`, which " + doubt)
 
 
@@ -201,13 +201,6 @@ def _modern_dim(value: Value, op: Operation) -> Rule:
         fact = "is `{op}` of `{cause}`, and that op gives a dim only if its operands are symbols"
         return Verdict(value, False, fact, as_symbol.cause)
     return as_symbol
-
-
-def _is_harmless(op: Operation) -> bool:
-    """What MLIR calls pure, leaving aside the ops inside."""
-    if isinstance(op, RecursiveEffects):
-        return op.effects == () and op.adds_no_risk
-    return op.is_speculatable
 
 
 def _size(value: Value, op: AnyDim, excused: Container[Operation]) -> Rule:

@@ -85,8 +85,9 @@ def split_bounds(map: AffineMap, groups: Sequence[int]) -> list[AffineMap]:
 class Band(Directive, name="affine_band"):
     """`(%i, %j) = (0, max(%k, 4)) to (8, symbol(%n)) step (1, 2) reduce ("addf") -> f32`."""
 
-    grammar = """"(" [commas{VALUE}] ")" "=" band_lowers "to" band_uppers [band_steps] \
-[band_reductions] ["->" result_types]
+    grammar = """"(" [commas{band_variable}] ")" "=" band_lowers "to" band_uppers \
+[band_steps] [band_reductions] ["->" result_types]
+        band_variable: VALUE [debug_location]
         band_lowers: "(" [commas{band_lower}] ")"
         band_uppers: "(" [commas{band_upper}] ")"
         band_lower: band_bound | "max" "(" subscripts ")"
@@ -98,7 +99,7 @@ class Band(Directive, name="affine_band"):
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
         variables, lowers, uppers, steps, reductions, types = parsed
-        draft.entry_arguments = [Argument(variable, index) for variable in variables or ()]
+        draft.entry_arguments = [Argument(name, index, None, at) for name, at in variables or ()]
         operands: list[Token] = []
         for side, bounds in (("lower", lowers), ("upper", uppers)):
             map, groups, uses = join_bounds(bounds or (), lambda use: use[0].removesuffix("#0"))
@@ -106,7 +107,10 @@ class Band(Directive, name="affine_band"):
             operands += uses
         draft.fields["map_operands"] = operands
         draft.fields["steps"] = self._steps(draft, steps) if steps else (1,) * len(variables or ())
-        draft.fields["reductions"] = tuple(reductions or ())
+        try:
+            draft.fields["reductions"] = tuple(map(ATOMIC_RMW_KIND.notation.read, reductions or ()))
+        except ValueError as error:
+            draft.fail(str(error), "bad-attribute")
         draft.types["outputs"] = list(types or ())
 
     def _steps(self, draft: Draft, steps: Subscripts) -> tuple[int, ...]:

@@ -40,7 +40,8 @@ class Places(Directive, name="affine_dma_start"):
     """`%a[%i], %b[%j + 1], %tag[0], %n : type of a, of b, of tag`. Takes the operands, then a map
     for each place."""
 
-    grammar = """affine_place "," affine_place "," affine_place "," commas{VALUE} ":" commas{type}
+    grammar = """affine_place "," affine_place "," affine_place "," affine_counts ":" commas{type}
+        affine_counts: commas{VALUE} | commas{VALUE} ","
         affine_place: VALUE "[" subscripts "]" """
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:

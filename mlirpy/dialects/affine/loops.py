@@ -45,16 +45,16 @@ def as_binding(bound: Bound) -> Binding:
 class LoopRange(Directive, name="affine_range"):
     """`%i = 0 to min #map(%j)[%n] step 2`."""
 
-    grammar = f"""VALUE "=" [affine_max] affine_bound "to" [affine_min] affine_bound \
-["step" integer]
+    grammar = f"""VALUE [debug_location] "=" [affine_max] affine_bound "to" \
+[affine_min] affine_bound ["step" integer]
         affine_max: "max"
         affine_min: "min"
         affine_bound: VALUE | attribute [affine_bound_operands]
         affine_bound_operands: {OPERAND_LISTS}"""
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
-        variable, has_max, lower, has_min, upper, step = parsed
-        draft.entry_arguments = [Argument(variable, index)]
+        variable, debug_location, has_max, lower, has_min, upper, step = parsed
+        draft.entry_arguments = [Argument(variable, index, None, debug_location)]
         for side, bound, word, has_word in (
             ("lower", lower, "max", has_max),
             ("upper", upper, "min", has_min),
@@ -100,7 +100,7 @@ class Carried(Directive, name="affine_iter_args"):
     """`iter_args(%sum = %zero) -> (f32)`."""
 
     grammar = """"iter_args" "(" [commas{affine_carried}] ")" "->" result_types
-        affine_carried: VALUE "=" VALUE"""
+        affine_carried: VALUE [debug_location] "=" VALUE"""
     is_optional = True
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
@@ -108,8 +108,9 @@ class Carried(Directive, name="affine_iter_args"):
         if len(pairs) != len(types):
             message = f"`iter_args` names {len(pairs)} values, but `->` gives {len(types)} types"
             draft.fail(message, "operand-count")
-        draft.entry_arguments += map(Argument, [name for name, _ in pairs], types)
-        draft.fields["inits"] = [init for _, init in pairs]
+        for (name, debug_location, _), type in zip(pairs, types, strict=True):
+            draft.entry_arguments.append(Argument(name, type, None, debug_location))
+        draft.fields["inits"] = [init for *_, init in pairs]
         draft.types["inits"] = types
 
     def write(self, op: For, out: Writer) -> str:

@@ -69,7 +69,7 @@ NESTS = [
     ("affine.if affine_set<() : (0 == 0)>() {{", "}}"),
     ("scf.for {r}_i = {v} to {v} step %c1 {{", "}}"),
     ("scf.if %flag {{", "}}"),
-    ('"demo.region"() ({{\n^bb0({r}_a: index):', '"demo.end"() : () -> ()\n}}) : () -> ()'),
+    ('"demo.region"() ({{\n^bb0({r}_a: index):', '"demo.end"() : () -> ()\n}}, {{}}) : () -> ()'),
     *(
         (
             f"{{r}} = affine.for {{r}}_i = 0 to 8 step {step} iter_args({{r}}_a = {{v}}) -> index {{{{",
@@ -137,7 +137,9 @@ class Writer:
         return names[-1] if self.random.random() < 0.5 else self.random.choice(names)
 
     def emit(self, template, indices, memrefs):
-        text = re.sub(r"\{[vm]\}", lambda m: self.pick(indices if "v" in m[0] else memrefs), template)
+        text = re.sub(
+            r"\{[vm]\}", lambda m: self.pick(indices if "v" in m[0] else memrefs), template
+        )
         name = f"%v{len(self.lines)}"
         self.lines.append(text.format(r=name))
         return name
