@@ -102,8 +102,8 @@ class Band(Directive, name="affine_band"):
         draft.entry_arguments = [Argument(name, index, None, at) for name, at in variables or ()]
         operands: list[Token] = []
         for side, bounds in (("lower", lowers), ("upper", uppers)):
-            map, groups, uses = join_bounds(bounds or (), lambda use: use[0].removesuffix("#0"))
-            draft.fields |= {f"{side}_map": map, f"{side}_groups": groups}
+            joined, groups, uses = join_bounds(bounds or (), lambda use: use[0].removesuffix("#0"))
+            draft.fields |= {f"{side}_map": joined, f"{side}_groups": groups}
             operands += uses
         draft.fields["map_operands"] = operands
         draft.fields["steps"] = self._steps(draft, steps) if steps else (1,) * len(variables or ())

@@ -68,6 +68,7 @@ class VectorStore(VectorAccess, name="affine.vector_store"):
     memref = Operand(MemRefType)
     indices = Operands(IndexType)
     effects = (Writes(memref),)
+    sees_poison = True
     syntax = f"$vector, {ELEMENT} : type($memref), type($vector)"
 
     def __init__(
