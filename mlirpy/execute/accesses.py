@@ -78,7 +78,8 @@ def emit_access(unit: Unit, op: LoadLike | StoreLike, call: str) -> bool:
         unit.line(f"if {test}: m.meet_poison()")
     name, operands = unit.name(op.memref), unit.read(op.indices)
     subscripts = [_simple(unit, text.format(*operands)) for text in texts]
-    bounds = " and ".join([f"0 <= {i} < {name}n{n}" for n, i in enumerate(subscripts)]) or "True"
+    tests = [f"{i} >= 0" for i in subscripts if not unit.is_natural(i)]
+    bounds = " and ".join(tests + [f"{i} < {name}n{n}" for n, i in enumerate(subscripts)]) or "True"
     position = _position(name, subscripts, _is_dense(type))
     if isinstance(op, StoreLike):
         unit.line(f"if {bounds}: {name}w[{position}] = {unit.name(op.value)}")

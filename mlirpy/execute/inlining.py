@@ -28,6 +28,7 @@ CALL = "{call}"
 _MAX_RUNS = 24
 _MAX_LENGTH = 600  # Of one expression. It also keeps brackets within what Python can parse.
 _WIDEST_LITERAL = 256
+_ONE_DIGIT = (1 << 30) - 1  # CPython compares numbers up to this size fastest.
 _MAX_REMEMBERED = 10_000
 
 ROUNDERS = {f"round_{name}": rounder(format) for name, format in FORMATS.items()}
@@ -130,7 +131,8 @@ def _quick_wrap(masked: Symbol, operator: str, lowest: object) -> str | None:
         return None
     if shifted.parts[1:2] != ("-",) or shifted.parts[2] is not lowest:
         return None
-    test = f"{lowest} <= (t := {shifted.parts[0].text}) <= {lowest + mask}"
+    low, high = max(lowest, -_ONE_DIGIT), min(lowest + mask, _ONE_DIGIT)
+    test = f"(t := {shifted.parts[0].text}) <= {high} and t >= {low}"
     return f"(t if {test} else ((t - {lowest}) & {mask}) + {lowest})"
 
 

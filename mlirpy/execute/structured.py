@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 
 def _scf_for(compiler: Compiler, op: scf.For) -> Task:
     unit, bounds = compiler.unit, (op.lower_bound, op.upper_bound, op.step)
-    is_plain = op.step.type is index and not op.is_unsigned and op.step in unit.sound
-    is_plain = is_plain and unit.constants.get(op.step, 0) > 0
+    step = unit.name(op.step)
+    is_plain = op.step.type is index and not op.is_unsigned and step.isdigit() and step != "0"
     compiler.require_sound(bounds)
-    function = "range" if is_plain else unit.bind(op.iterations)
-    return _counting(compiler, op, f"{function}({', '.join(unit.read(bounds))})")
+    if is_plain:
+        return _in_range(compiler, op, *unit.read(bounds))
+    return _counting(compiler, op, f"{unit.bind(op.iterations)}({', '.join(unit.read(bounds))})")
 
 
 def _affine_for(compiler: Compiler, op: affine.For) -> Task:
@@ -34,7 +35,7 @@ def _affine_for(compiler: Compiler, op: affine.For) -> Task:
     lower = _bound("max", op.lower_map, unit.read(op.lower_operands))
     upper = _bound("min", op.upper_map, unit.read(op.upper_operands))
     if lower and upper and op.step > 0:
-        return _counting(compiler, op, f"range({lower}, {upper}, {op.step:d})")
+        return _in_range(compiler, op, lower, upper, f"{op.step:d}")
     return _counting(compiler, op, f"{unit.bind(op.iterations)}({', '.join(unit.read(operands))})")
 
 
@@ -43,6 +44,15 @@ def _bound(choose: str, map: AffineMap, operands: Sequence[str]) -> str | None:
     if not texts:
         return None
     return (f"{choose}({', '.join(texts)})" if len(texts) > 1 else texts[0]).format(*operands)
+
+
+def _in_range(
+    compiler: Compiler, op: scf.For | affine.For, lower: str, upper: str, step: str
+) -> Task:
+    unit = compiler.unit
+    if unit.is_natural(lower):
+        unit.naturals.update(unit.declare(op.induction_variables))
+    return _counting(compiler, op, f"range({lower}, {upper}, {step})")
 
 
 def _counting(compiler: Compiler, op: scf.For | affine.For, iterations: str) -> Task:

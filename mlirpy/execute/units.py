@@ -43,6 +43,7 @@ class Unit:
         self.names: dict[Value, str] = {}
         self.constants: dict[Value, Any] = {}
         self.sound: set[Value] = set()  # Known not to be poison.
+        self.naturals: set[str] = set()  # Variables known not to be negative.
         self.captured: list[Value] = []
         self.globals: dict[str, Any] = {"P": POISON, "UNIT": self, **ROUNDERS}
         self._indent = 1
@@ -79,6 +80,9 @@ class Unit:
 
     def read(self, values: Iterable[Value]) -> list[str]:
         return [self.name(value) for value in values]
+
+    def is_natural(self, expression: str) -> bool:
+        return expression.isdigit() or expression in self.naturals
 
     def poison_test(self, values: Iterable[Value]) -> str:
         """Python for whether any of these is poison; empty if none can be."""

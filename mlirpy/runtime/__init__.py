@@ -3,7 +3,7 @@
 **Values.** An integer is an `int` in its type's normal form (`IntegralType.wrap`), a float is a
 `float` that its type can hold exactly, and a complex number is a pair. A vector or tensor is a
 `Tensor`, and a memref is a `Buffer`. Any value, and any element, may be `POISON`. A type of your
-own may use any immutable object but None.
+own may use any object but None.
 
 **`evaluate`** takes one value for each operand, and returns nothing, the one result, or a tuple of
 several. An op with a `Results()` field returns a tuple however many it has. It may raise

@@ -48,8 +48,10 @@ def combine(kind: str, type: Type, old: Any, new: Any) -> Any:
     return POISON if old is POISON or new is POISON else _sample(kind, type).evaluate(old, new)
 
 
-def identity(kind: str, type: Type) -> float:
-    """The scalar with which a reduction starts. `assign` has none, and starts with zero."""
+def identity(kind: str, type: Type) -> Any:
+    """What a reduction starts with. `assign` has no identity: it takes zero, or else poison."""
+    if kind == "assign" and not isinstance(type, IntegralType | FloatType):
+        return POISON
     # As in MLIR, a sum starts with 0.0, although only -0.0 changes nothing.
     neutral = 0 if kind in ("assign", "addf") else _sample(kind, type).neutral
     assert neutral is not None

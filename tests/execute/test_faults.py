@@ -1,0 +1,198 @@
+"""Each way in which a run can stop has its code, its line, its values and its callers."""
+
+import pickle
+
+import pytest
+
+import mlirpy
+from mlirpy.execute import Program, machine
+from mlirpy.runtime import POISON, AssertionFailed, LimitExceeded, UndefinedBehavior, storage
+
+START = """memref.global constant @fixed : memref<4xi32> = dense<1>
+func.func private @outside()
+func.func private @printI64(i64)
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %minus = arith.constant -1 : index
+  %zero = arith.constant 0 : i32
+  %no = arith.constant false
+  %bad = ub.poison : index
+  %maybe = arith.cmpi eq, %bad, %c0 : index
+  %m = memref.alloc() : memref<4xi32>
+  %grid = memref.alloc() : memref<4x4xi32>
+"""
+FREE = "memref.dealloc %m : memref<4xi32>"
+LOAD = "memref.load %m[%c0] : memref<4xi32>"
+STORE = "memref.store %zero, %m[%c0] : memref<4xi32>"
+VIEW = "memref<2xi32, strided<[1]>>"
+HALF = f"%v = memref.subview %m[0] [2] [1] : memref<4xi32> to {VIEW}"
+TENSOR = "%t = arith.constant dense<1> : tensor<4xi32>"
+FIXED = "%g = memref.get_global @fixed : memref<4xi32>"
+STACK = "%s = memref.alloca() : memref<i32>"
+
+# The line that is at fault starts with `!`.
+UNDEFINED = [
+    ("out-of-bounds", ["!memref.load %m[%c4] : memref<4xi32>"]),
+    ("out-of-bounds", ["!memref.store %zero, %m[%minus] : memref<4xi32>"]),
+    ("out-of-bounds", ["!affine.store %zero, %grid[0, %c4] : memref<4x4xi32>"]),
+    ("out-of-bounds", ["!affine.load %m[%c0 - 1] : memref<4xi32>"]),
+    ("out-of-bounds", [HALF, f"!affine.store %zero, %v[2] : {VIEW}"]),
+    ("out-of-bounds", [TENSOR, "!tensor.extract %t[%c4] : tensor<4xi32>"]),
+    ("uninitialized", [f"!{LOAD}"]),
+    ("uninitialized", [STACK, "!affine.load %s[] : memref<i32>"]),
+    ("use-after-free", [STORE, FREE, f"!{LOAD}"]),
+    ("use-after-free", [FREE, f"!{STORE}"]),
+    ("use-after-free", [HALF, STORE, FREE, f"!memref.load %v[%c0] : {VIEW}"]),
+    ("use-after-free", [
+        f"%t = memref.alloca_scope -> memref<i32> {{ {STACK}",
+        "memref.alloca_scope.return %s : memref<i32> }",
+        "!memref.store %zero, %t[] : memref<i32>",
+    ]),
+    ("double-free", [FREE, f"!{FREE}"]),
+    ("bad-free", [STACK, "!memref.dealloc %s : memref<i32>"]),
+    ("read-only", [FIXED, "!memref.store %zero, %g[%c0] : memref<4xi32>"]),
+    ("division-by-zero", ["!arith.divsi %zero, %zero : i32"]),
+    ("division-by-zero", ["!arith.remui %c4, %c0 : index"]),
+    ("division-by-zero", ["!affine.apply affine_map<(i)[n] -> (i mod n)>(%c4)[%c0]"]),
+    ("division-by-zero", ["!affine.if affine_set<()[n] : (4 floordiv n >= 0)>()[%c0] {}"]),
+    ("poison", ["!cf.cond_br %maybe, ^next, ^next", "^next:"]),
+    ("poison", ["!scf.if %maybe {", "}"]),
+    ("poison", ["!scf.for %i = %c0 to %bad step %c4 {", "}"]),
+    ("poison", ["!affine.for %i = 0 to %bad {", "}"]),
+    ("poison", ["!scf.parallel (%i) = (%bad) to (%c4) step (%c4) {", "}"]),
+    ("poison", ["!scf.index_switch %bad default { scf.yield }"]),
+    ("poison", ["scf.while : () -> () {", "!scf.condition(%maybe)", "} do { scf.yield }"]),
+    ("poison", ["!memref.load %m[%bad] : memref<4xi32>"]),
+    ("poison", ["!affine.store %zero, %m[%bad] : memref<4xi32>"]),
+    ("poison", ["%p = ub.poison : memref<i32>", "!memref.store %zero, %p[] : memref<i32>"]),
+    ("poison", ["!arith.divui %c4, %bad : index"]),
+    ("poison", ["%p = ub.poison : i64", "!call @printI64(%p) : (i64) -> ()"]),
+    ("poison", ["%f = ub.poison : () -> ()", "!call_indirect %f() : () -> ()"]),
+    ("bad-shape", ["!memref.alloc(%minus) : memref<?xi32>"]),
+    ("bad-step", ["!scf.for %i = %c0 to %c4 step %c0 {", "}"]),
+    ("assertion-failed", ['!cf.assert %no, "never"']),
+    ("undefined-behavior", ["!ub.unreachable", "^dead:"]),
+]  # fmt: skip
+OTHERS = [
+    ("no-meaning", ['!"demo.unknown"() : () -> ()']),
+    ("no-external", ["!call @outside() : () -> ()"]),
+    ("limit", ["!memref.alloc() : memref<1000000x1000000xi32>"]),
+]
+
+
+@pytest.mark.parametrize("is_recorded", [False, True])
+@pytest.mark.parametrize(("code", "lines"), UNDEFINED + OTHERS)
+def test_the_code_and_the_line(code, lines, is_recorded):
+    text = START + "\n".join(lines) + "\nreturn\n}"
+    program = Program(mlirpy.parse(text.replace("\n!", "\n")))
+    if is_recorded:
+        fault = program.record("main", trace=str).fault
+    else:
+        with pytest.raises(mlirpy.IRError) as raised:
+            program.run("main")
+        fault = raised.value
+    (found,) = fault.diagnostics
+    assert (found.code, found.location.line) == (code, text.split("\n!")[0].count("\n") + 2)
+    assert isinstance(fault, UndefinedBehavior) == ((code, lines) in UNDEFINED)
+    assert isinstance(fault, AssertionFailed) == (code == "assertion-failed")
+    assert str(pickle.loads(pickle.dumps(fault))) == str(fault)
+
+
+COUNTDOWN = """func.func @down(%n: i32, %by: i32) -> i32 {
+  %q = arith.divsi %by, %n : i32
+  %next = arith.subi %n, %by : i32
+  %r = call @down(%next, %by) : (i32, i32) -> i32
+  return %r : i32
+}
+func.func @main(%n: i32, %by: i32) -> i32 {
+  %r = call @down(%n, %by) : (i32, i32) -> i32
+  return %r : i32
+}"""
+
+
+def test_the_values_and_the_callers_of_a_deep_recursion():
+    with pytest.raises(UndefinedBehavior) as raised:
+        mlirpy.run(mlirpy.parse(COUNTDOWN, "down.mlir"), "main", 5000, 1)
+    assert [note.message for note in raised.value.diagnostics[0].notes] == [
+        "where %by = 1, %n = 0",
+        "in `@down`",
+        "called from `@down` at down.mlir:4:8 (5,000 times)",
+        "called from `@main` at down.mlir:8:8",
+    ]
+
+
+def test_endless_recursion(monkeypatch):
+    monkeypatch.setattr(machine, "MAX_CALL_DEPTH", 3000)
+    with pytest.raises(LimitExceeded, match="nested more than 3,000 deep") as raised:
+        mlirpy.run(mlirpy.parse(COUNTDOWN), "main", 1, 0)
+    assert raised.value.diagnostics[0].location.line == 4
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "cf.br ^again\n^again: cf.br ^again\n^dead:",
+        "affine.for %i = 0 to 9000000000000000000 {}",
+        "scf.forall (%i, %j) in (9000000000000, 9000000000000) {}",
+        "%yes = arith.constant true\nscf.while : () -> () { scf.condition(%yes) } do { scf.yield }",
+        "call @main() : () -> ()",
+    ],
+)
+def test_fuel_stops_what_would_not_end(loop):
+    record = Program(mlirpy.parse(f"func.func @main() {{ {loop}\nreturn }}")).record(
+        "main", fuel=99
+    )
+    assert isinstance(record.fault, LimitExceeded)
+    assert record.fault.diagnostics[0].code == "out-of-fuel"
+    assert 90 < record.steps <= 99
+
+
+def test_exactly_enough_fuel():
+    module = mlirpy.parse("func.func @main() { affine.for %i = 0 to 3 {}\nreturn }")
+    assert mlirpy.run(module, fuel=5) is None
+    with pytest.raises(LimitExceeded):
+        mlirpy.run(module, fuel=4)
+
+
+def test_many_allocations_count_together_until_they_die(monkeypatch):
+    text = """func.func @main(%n: index) {
+      affine.for %i = 0 to %n { %m = memref.alloca() : memref<100000xi8> }
+      return
+    }"""
+    program = Program(mlirpy.parse(text))
+    monkeypatch.setattr(storage, "MAX_LIVE_ELEMENTS", storage.Storage.live_elements + 1_000_000)
+    for _ in range(3):
+        program.run("main", 9)
+    with pytest.raises(LimitExceeded, match="allocated at once"):
+        program.run("main", 1000)
+
+
+def test_poison_is_harmless_until_it_matters():
+    text = """func.func @main(%x: i8, %pick: i1, %n: index) -> (i8, i8, vector<2xi8>) {
+      %over = arith.addi %x, %x overflow<nsw> : i8
+      %m = memref.alloca() : memref<2xi8>
+      affine.store %over, %m[symbol(%n) mod symbol(%n)] : memref<2xi8>
+      %back = affine.load %m[0] : memref<2xi8>
+      %carried = scf.for %i = %n to %n step %n iter_args(%c = %back) -> i8 { scf.yield %x : i8 }
+      %masked = arith.andi %carried, %x : i8
+      %picked = arith.select %pick, %x, %masked : i8
+      %v = arith.constant dense<[1, 8]> : vector<2xi8>
+      %lanes = arith.shli %v, %v : vector<2xi8>
+      return %masked, %picked, %lanes : i8, i8, vector<2xi8>
+    }"""
+    assert mlirpy.run(mlirpy.parse(text), "main", 100, True, 1) == (POISON, 100, [2, POISON])
+
+
+def test_an_op_without_a_meaning_matters_only_if_it_is_reached():
+    text = """func.func @main(%c: i1) -> i1 {
+      scf.if %c { %x = "demo.unknown"() ({ "demo.end"() : () -> () }) : () -> i32 }
+      return %c : i1
+    }"""
+    assert mlirpy.run(mlirpy.parse(text), "main", False) == 0
+
+
+def test_returning_the_stack():
+    text = f"func.func @main() -> memref<i32> {{ {STACK}\nreturn %s : memref<i32> }}"
+    with pytest.raises(UndefinedBehavior, match="the result of `@main`: use after free"):
+        mlirpy.run(mlirpy.parse(text))
