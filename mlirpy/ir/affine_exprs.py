@@ -151,16 +151,15 @@ class Add(Binary):
     compute = build = staticmethod(operator.add)
 
     def parts(self) -> Parts:
-        match self.rhs:
-            case Constant(value) if value < 0 and fits_in_64_bits(-value):
-                return self.lhs, f" - {-value}"
-            case Mul(term, Constant(-1)):
-                return self.lhs, " - ", *(_tight(term) if isinstance(term, Add) else (term,))
-            case Mul(term, Constant(factor)) if factor < 0 and fits_in_64_bits(-factor):
-                return self.lhs, " - ", *_tight(term), f" * {-factor}"
-            case Add():
-                return self.lhs, " + ", *_tight(self.rhs)
-        return self.lhs, " + ", self.rhs
+        lhs, rhs = self.lhs, self.rhs
+        if isinstance(rhs, Constant) and rhs.value < 0 and fits_in_64_bits(-rhs.value):
+            return lhs, f" - {-rhs.value}"
+        term, factor = _scaled(rhs)
+        if factor == -1:
+            return lhs, " - ", *(_tight(term) if isinstance(term, Add) else (term,))
+        if factor < 0 and fits_in_64_bits(-factor):
+            return lhs, " - ", *_tight(term), f" * {-factor}"
+        return (lhs, " + ", *_tight(rhs)) if isinstance(rhs, Add) else (lhs, " + ", rhs)
 
 
 class Mul(Binary):
@@ -172,7 +171,7 @@ class Mul(Binary):
         return product if fits_in_64_bits(product) else 1
 
     def parts(self) -> Parts:
-        return ("-", *_tight(self.lhs)) if self.rhs is Constant(-1) else super().parts()
+        return ("-", *_tight(self.lhs)) if _scaled(self)[1] == -1 else super().parts()
 
 
 class Division(Binary):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
@@ -25,11 +25,6 @@ class AffineAttr(Attribute):
     @property
     def input_count(self) -> int:
         return self.dim_count + self.symbol_count
-
-    def _variables(self) -> str:
-        dims = ", ".join(f"d{position}" for position in range(self.dim_count))
-        symbols = ", ".join(f"s{position}" for position in range(self.symbol_count))
-        return f"({dims})[{symbols}]" if symbols else f"({dims})"
 
     def split(self, operands: Sequence[T]) -> tuple[Sequence[T], Sequence[T]]:
         """The dims, and the symbols."""
@@ -71,16 +66,15 @@ class AffineMap(AffineAttr):
         return AffineMap(rank, 0, tuple(map(Dim, range(rank))))
 
     @staticmethod
+    @lru_cache(maxsize=256)
     def constant(*values: int) -> AffineMap:
         return AffineMap(0, 0, tuple(map(Constant, values)))
 
     @property
     def single_constant(self) -> int | None:
         """`c` if the only result is that constant."""
-        match self.results:
-            case (Constant(value),):
-                return value
-        return None
+        first, *others = self.results or (None,)
+        return first.value if isinstance(first, Constant) and not others else None
 
     @property
     def exprs(self) -> tuple[AffineExpr, ...]:
@@ -105,7 +99,7 @@ class AffineMap(AffineAttr):
         return AffineMap(inner.dim_count, count, results)
 
     def inner_parts(self) -> Parts:
-        return self._variables() + " -> (", *joined(self.results), ")"
+        return _variables(self.dim_count, self.symbol_count) + " -> (", *joined(self.results), ")"
 
     def parts(self) -> Parts:
         return "affine_map<", *self.inner_parts(), ">"
@@ -131,7 +125,14 @@ class IntegerSet(AffineAttr):
 
     def inner_parts(self) -> Parts:
         tests = ((expr, " == 0" if exact else " >= 0") for expr, exact in self.constraints)
-        return self._variables() + " : (", *joined(tests), ")"
+        return _variables(self.dim_count, self.symbol_count) + " : (", *joined(tests), ")"
 
     def parts(self) -> Parts:
         return "affine_set<", *self.inner_parts(), ">"
+
+
+@lru_cache(maxsize=64)
+def _variables(dim_count: int, symbol_count: int) -> str:
+    dims = ", ".join(f"d{position}" for position in range(dim_count))
+    symbols = ", ".join(f"s{position}" for position in range(symbol_count))
+    return f"({dims})[{symbols}]" if symbols else f"({dims})"

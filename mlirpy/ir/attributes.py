@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.spelling import bare_or_quoted, quoted
-from mlirpy.ir.terms import Parts, joined
+from mlirpy.ir.terms import Parts, Term, joined
 from mlirpy.ir.types import FloatType, IntegralType, f64, i1, i64
 
 _WIDEST_DECIMAL = 8192  # Bits. Python refuses to write much longer numbers in decimal.
@@ -108,11 +108,7 @@ class DictionaryAttr(Attribute):
         return dict(self.entries)
 
     def parts(self) -> Parts:
-        entries = (
-            bare_or_quoted(name) if value is UNIT else (bare_or_quoted(name) + " = ", value)
-            for name, value in self.entries
-        )
-        return "{", *joined(entries), "}"
+        return dictionary_parts(self.entries)
 
 
 class SymbolRefAttr(Attribute):
@@ -173,6 +169,14 @@ def integer_literal(number: int, type: IntegralType) -> str:
     if type is i1:
         return "true" if number else "false"
     return str(number) if number.bit_length() <= _WIDEST_DECIMAL else hex(number)
+
+
+def dictionary_parts(entries: Iterable[tuple[str, Attribute]]) -> Parts:
+    parts: list[str | Term] = []
+    for name, value in entries:
+        key = bare_or_quoted(name)
+        parts += (", ", key) if value is UNIT else (", ", key + " = ", value)
+    return "{", *parts[1:], "}"
 
 
 def without_default_type(attribute: Attribute) -> Parts:

@@ -41,7 +41,7 @@ class Block(Chain["Operation"]):
     def __init__(self, argument_types: Iterable[Type] = (), name: str | None = None) -> None:
         super().__init__()
         self.name = name
-        self._arguments = tuple(BlockArgument(self, i, t) for i, t in enumerate(argument_types))
+        self._arguments = tuple([BlockArgument(self, i, t) for i, t in enumerate(argument_types)])
         self._branches: dict[Operation, None] = {}  # The ops that lead here: an ordered set.
         self._parent: Region | None = None
         self._previous: Block | None = None

@@ -74,7 +74,7 @@ class RankedType(ShapedType):
             raise ValueError("a size cannot be negative")
 
     def _sizes(self) -> str:
-        return "".join(f"{_or_unknown(size)}x" for size in self.shape)
+        return "".join(["?x" if size is None else f"{size}x" for size in self.shape])
 
 
 class ContainerType(ShapedType):

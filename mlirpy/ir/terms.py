@@ -9,6 +9,8 @@ from __future__ import annotations
 import weakref
 from _thread import RLock
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from mlirpy.graphs.orders import postorder
@@ -59,8 +61,10 @@ class Term:
         cls.__match_args__ = tuple(dict.fromkeys((*cls.__match_args__, *own)))  # type: ignore[misc]
 
     def __new__(cls, *fields: Any, **named: Any) -> Self:
-        if named or len(fields) != len(cls.__match_args__):
-            fields = cls._bind(fields, named)
+        if named:
+            fields += cls._rest(len(fields), named)
+        elif len(fields) != len(cls.__match_args__):
+            fields += _defaults(cls, len(fields))
         if cls.normalize:
             fields = cls.normalize(*fields)
         try:
@@ -78,6 +82,8 @@ class Term:
         term.check()
         entry = _Entry(term, _forget)
         entry.key = key = (cls, *fields)
+        if _interned.setdefault(key, entry) is entry:
+            return term
         with _lock:  # Two threads must not each make their own `i32`.
             rival = _interned.setdefault(key, entry)()
             if rival is None:
@@ -85,15 +91,14 @@ class Term:
         return term if rival is None else rival
 
     @classmethod
-    def _bind(cls, fields: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
-        rest = cls.__match_args__[len(fields) :]
-        try:
-            fields += tuple([named.pop(n) if n in named else getattr(cls, n) for n in rest])
-        except AttributeError:
-            fields = ()
-        if named or len(fields) != len(cls.__match_args__):
-            raise TypeError(f"{cls.__name__} takes ({', '.join(cls.__match_args__)})")
-        return fields
+    def _rest(cls, count: int, named: dict[str, Any]) -> tuple[Any, ...]:
+        """The fields after the first `count`: those given by name, and else their defaults."""
+        names = cls.__match_args__[count:]
+        with suppress(AttributeError):
+            rest = tuple([named.pop(n) if n in named else getattr(cls, n) for n in names])
+            if not named and count <= len(cls.__match_args__):
+                return rest
+        raise TypeError(f"{cls.__name__} takes ({', '.join(cls.__match_args__)})")
 
     def check(self) -> None:
         """Raise `ValueError` if the fields make no sense. Runs once, when the term is made."""
@@ -138,6 +143,11 @@ class Term:
         return f"<{type(self).__name__} {self}>"
 
 
+@cache
+def _defaults(cls: type[Term], count: int) -> tuple[Any, ...]:
+    return cls._rest(count, {})
+
+
 def spell(term: Term, parts_of: Callable[[Term], Parts] | None = None, limit: int = -1) -> str:
     """Join a term's parts, and theirs, into text; stop with `...` after `limit` pieces.
 
@@ -160,7 +170,7 @@ def joined(items: Iterable[str | Term | Parts], separator: str = ", ") -> list[s
     """The parts of a list. An item is one part, or several."""
     parts: list[str | Term] = []
     for item in items:
-        parts += (item, separator) if isinstance(item, str | Term) else (*item, separator)
+        parts += (item, separator) if isinstance(item, (str, Term)) else (*item, separator)
     return parts[:-1]
 
 

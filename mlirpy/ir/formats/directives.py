@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from mlirpy.ir.fields import AttrField, Field, OperandField, RegionField
+from mlirpy.ir.fields import AttrField, Field
 from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
 
@@ -46,24 +46,40 @@ class Directive:
 
 
 class FieldDirective(Directive):
-    """`$field` for an operand, region or successor."""
+    """`$field`, for a field of things that the grammar calls `item`."""
+
+    item: ClassVar[str]
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
         self.field = field
         self.is_optional = field.is_optional
-        is_operand, is_region = isinstance(field, OperandField), isinstance(field, RegionField)
-        self.item = "VALUE" if is_operand else "region" if is_region else "successor"
         self.grammar = f"commas{{{self.item}}}" if field.arity == "many" else self.item
 
     def read(self, draft: Draft, parsed: Any) -> None:
         draft.fields[self.field.name] = parsed
 
+
+class OperandDirective(FieldDirective):
+    item = "VALUE"
+
     def write(self, op: Operation, out: Writer) -> str:
-        show = (
-            out.value if self.item == "VALUE" else out.region if self.item == "region" else out.edge
-        )
-        return ", ".join([show(item) for item in self.field.items(op)])
+        values = self.field.items(op)
+        return out.value(values[0]) if len(values) == 1 else out.values(values)
+
+
+class RegionDirective(FieldDirective):
+    item = "region"
+
+    def write(self, op: Operation, out: Writer) -> str:
+        return ", ".join(map(out.region, self.field.items(op)))
+
+
+class SuccessorDirective(FieldDirective):
+    item = "successor"
+
+    def write(self, op: Operation, out: Writer) -> str:
+        return ", ".join(map(out.edge, self.field.items(op)))
 
 
 class AttrDirective(Directive):
@@ -85,20 +101,17 @@ class AttrDirective(Directive):
         return out.parts(self.notation.parts(self.field.get(op)))
 
 
-class TypeDirective(Directive):
+class TypeDirective(FieldDirective):
     """`type($field)`."""
 
-    def __init__(self, field: Field) -> None:
-        super().__init__(field)
-        self.field = field
-        self.is_optional = field.is_optional
-        self.grammar = "commas{type}" if field.arity == "many" else "type"
+    item = "type"
 
     def read(self, draft: Draft, parsed: Any) -> None:
         draft.types[self.field.name] = parsed
 
     def write(self, op: Operation, out: Writer) -> str:
-        return out.types_of(self.field.items(op))
+        values = self.field.items(op)
+        return out.term(values[0].type) if len(values) == 1 else out.types_of(values)
 
 
 class FunctionalType(Directive):

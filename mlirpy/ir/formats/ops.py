@@ -4,33 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
 
-from mlirpy.ir.fields import AttrField, Field, RegionField, ResultField, ValueField
+from mlirpy.ir.fields import AttrField, Field, OperandField, RegionField, ResultField, ValueField
 from mlirpy.ir.formats import pieces
 from mlirpy.ir.formats.directives import (
     AttrDict,
     AttrDirective,
     Directive,
-    FieldDirective,
     FunctionalType,
+    OperandDirective,
+    RegionDirective,
+    SuccessorDirective,
     TypeDirective,
 )
-from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.rules import Rules
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.registry import DeclarationError
 
-Reader = Callable[[Draft, Any], None]
 
-
-class _Group(NamedTuple):
-    anchor: Field
-    steps: list[_Step]
+class _Group:
+    def __init__(self, anchor: Field, steps: list[_Step]) -> None:
+        self.anchor = anchor
+        self.steps = steps
+        self._write = _printer(steps)
 
     def write(self, op: Operation, out: Writer) -> str:
-        return _write(self.steps, op, out) if self.anchor.is_present(op) else ""
+        return self._write(op, out) if self.anchor.is_present(op) else ""
 
 
 _Step = tuple[str, "str | Directive | _Group"]
@@ -38,8 +38,9 @@ _Step = tuple[str, "str | Directive | _Group"]
 
 
 class OpFormat:
-    """The parser hands `head_readers` what stands before the first region, one item each, and
-    `tail_readers` the rest: a region can be read only once its arguments are known."""
+    """The parser hands `head_readers` what stands before the first region, and `tail_readers` the
+    rest: a region can be read only once its arguments are known. Each reader comes with the
+    position of its item."""
 
     def __init__(self, cls: type[Operation], format: str) -> None:
         self.cls = cls
@@ -56,13 +57,11 @@ class OpFormat:
         regions_from = next((i for i, step in enumerate(self._steps) if _has_region(step)), None)
         head = self._steps[:regions_from]
         tail = self._steps[len(head) :]
-        self.head_readers: list[Reader] = [directive.read for directive in _directives(head)]
-        self.tail_readers: list[Reader] = [directive.read for directive in _directives(tail)]
+        self.head_readers = list(enumerate(directive.read for directive in _directives(head)))
+        self.tail_readers = list(enumerate(directive.read for directive in _directives(tail)))
         self.rules.finish("op", self._grammar(head), self._grammar(tail) if tail else None)
-
-    def write(self, op: Operation, out: Writer) -> str:
-        """What follows the op's name."""
-        return _write(self._steps, op, out)
+        self.write = _printer(self._steps)
+        """Gives what follows the op's name."""
 
     def _compile(self, parts: list[pieces.Piece]) -> list[_Step]:
         return [(piece.space, self._part(piece)) for piece in parts]
@@ -82,9 +81,7 @@ class OpFormat:
                 if isinstance(field, ResultField):
                     raise ValueError(f"`${field.name}` is a result: write `type(${field.name})`")
                 self._values.append(field.name)
-                return (
-                    AttrDirective(field) if isinstance(field, AttrField) else FieldDirective(field)
-                )
+                return _reference(field)
         self._values += piece.values
         self._types += piece.types
         return self._call(piece.function, [self._field(name) for name in piece.names])
@@ -172,9 +169,29 @@ def _has_region(step: _Step) -> bool:
     return any(isinstance(f, RegionField) for d in _directives([step]) for f in d.fields)
 
 
-def _write(steps: list[_Step], op: Operation, out: Writer) -> str:
-    text = ""
+def _reference(field: Field) -> Directive:
+    if isinstance(field, AttrField):
+        return AttrDirective(field)
+    if isinstance(field, OperandField):
+        return OperandDirective(field)
+    return RegionDirective(field) if isinstance(field, RegionField) else SuccessorDirective(field)
+
+
+def _printer(steps: list[_Step]) -> Callable[[Operation, Writer], str]:
+    """Literals are joined now, so that printing takes one turn for each part that can vary."""
+    turns, literals = [], ""
     for space, part in steps:
-        if shown := part if isinstance(part, str) else part.write(op, out):
-            text += space + shown
-    return text
+        if isinstance(part, str):
+            literals += space + part
+        else:
+            turns.append((literals, literals + space, part.write))
+            literals = ""
+
+    def write(op: Operation, out: Writer) -> str:
+        text = ""
+        for if_absent, before, write_part in turns:
+            shown = write_part(op, out)
+            text = f"{text}{before}{shown}" if shown else text + if_absent
+        return text + literals
+
+    return write

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from mlirpy.ir.affine_exprs import Dim, Variable
-from mlirpy.ir.attributes import DictionaryAttr
+from mlirpy.ir.attributes import dictionary_parts
 from mlirpy.ir.terms import Parts, Term, spell
 from mlirpy.ir.types import result_list_parts
 
@@ -67,7 +68,7 @@ class Writer:
 
     def dictionary(self, entries: Mapping[str, Attribute]) -> str:
         """`{a = 1}`, never by an alias; nothing if there are no entries."""
-        return self.parts(DictionaryAttr.of(entries).parts()) if entries else ""
+        return self.parts(dictionary_parts(sorted(entries.items()))) if entries else ""
 
     def edge(self, edge: Edge) -> str:
         """`^next(%a : i32)`."""
@@ -79,12 +80,24 @@ class Writer:
         self, exprs: Iterable[AffineExpr], dims: Sequence[Value], symbols: Sequence[Value]
     ) -> str:
         """`%i + 1, symbol(%n)`."""
+        texts = []
+        for expr in exprs:
+            if type(expr) is Dim:
+                texts.append(self.value(dims[expr.position]))
+            else:
+                names = [[self.value(value) for value in values] for values in (dims, symbols)]
+                texts.append(self._template(expr).format(*names))
+        return ", ".join(texts)
+
+    @cached_property
+    def _template(self) -> Callable[[AffineExpr], str]:
+        """An expression as a format string, to be given the names of the dims and the symbols."""
 
         def parts_of(term: Term) -> Parts:
             if isinstance(term, Dim):
-                return (self.value(dims[term.position]),)
+                return (f"{{0[{term.position}]}}",)
             if isinstance(term, Variable):
-                return (f"symbol({self.value(symbols[term.position])})",)
+                return (f"symbol({{1[{term.position}]}})",)
             return term.parts()
 
-        return ", ".join([spell(expr, parts_of) for expr in exprs])
+        return cache(lambda expr: spell(expr, parts_of))

@@ -130,14 +130,14 @@ class ClassicReader(OpReader):
 
     def _name_argument(self, argument: BlockArgument, name: Token) -> None:
         argument.location = self.locate(name)
-        self.values.define(name, (argument,))
+        self.values.define(name, argument)
 
     def operation(self, name: Token | None, op: Operation) -> None:
         self._append(op)
         if self.mentions:
             self._claim_mentions(op)
         if name is not None and op._results:
-            self.values.define(name, op._results)
+            self.values.define_group(name, op._results)
         elif name is not None:
             message = f"`{op.classic_name or op.op_name}` has no result for `{name[0]}` to name"
             self.report(Diagnostic("operand-count", message, self.locate(name)))

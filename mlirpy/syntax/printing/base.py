@@ -9,9 +9,8 @@ Marks are lone surrogates that stand for no byte, so no text that was read can h
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
+from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.operation import Operation
@@ -19,7 +18,6 @@ from mlirpy.ir.terms import Parts, Term, spell
 from mlirpy.ir.values import BlockArgument, Value
 from mlirpy.syntax.printing.names import ValueNames, block_labels
 
-Task = Iterator[Any]
 Node = Operation | Block | Region
 
 _REGION_MARK = "\ud800"
@@ -75,9 +73,6 @@ class Printer(Writer):
         """Whether the last op of a block goes without saying."""
         return False
 
-    def results_text(self, op: Operation) -> str:
-        return self.names.define_results(op) + " = "
-
     def parts_of(self, term: Term) -> Parts:
         alias = self.aliases.get(term)
         return (alias,) if alias else term.parts()
@@ -112,47 +107,41 @@ class Printer(Writer):
 
     def run(self, task: Task) -> str:
         """Run a task and those that it yields, and return the text that they wrote."""
-        stack = [task]
-        while stack:
-            subtask = next(stack[-1], None)
-            if subtask is None:
-                stack.pop()
-            else:
-                stack.append(subtask)
+        run_tasks(task)
         text, self.pieces = "".join(self.pieces), []
         return text
 
     def write_ops(self, ops: list[Operation], depth: int) -> Task:
         indent = "  " * min(depth, MAX_INDENT)
-        write, newline = self.pieces.append, "\n" + indent
+        write = self.pieces.append
+        self.newline = newline = "\n" + indent
         for op in ops:
-            self.newline = newline
             if self._traced is not None:
                 write(self.mark(op))
-            results = self.results_text(op) if op._results else ""
+            results = self.names.define_results(op) + " = " if op._results else ""
             if op._regions:
                 write(indent + results)
-                yield self._write_with_regions(op, depth)
+                yield from self._write_with_regions(op, indent, depth)
+                self.newline = newline
             else:
                 write(f"{indent}{results}{self.op_text(op)}\n")
 
-    def _write_with_regions(self, op: Operation, depth: int) -> Task:
-        held = self.names.hold(op)
-        regions: list[Region] = []
-        self.marked_regions = regions
+    def _write_with_regions(self, op: Operation, indent: str, depth: int) -> Task:
+        write = self.pieces.append
+        held = self.names.hold(op) if op._results else None
+        regions = self.marked_regions = list[Region]()
         *texts, last = self.op_text(op).split(_REGION_MARK)
         for text, region in zip(texts, regions, strict=True):
-            self.pieces.append(text + "{\n")
-            yield self._write_region(region, depth)
-        self.pieces.append(last + "\n")
-        self.names.release(held)
-
-    def _write_region(self, region: Region, depth: int) -> Task:
-        indent = "  " * min(depth, MAX_INDENT)
-        for block in region:
-            if header := self.block_header(block, block in self._with_declared_arguments):
-                self.pieces.append(f"{self.mark(block)}{indent}{header}\n")
-            ops = block._items()
-            yield self.write_ops(ops[:-1] if ops and self.is_left_out(ops[-1]) else ops, depth + 1)
-        self.pieces.append(self.mark(region) + indent + "}")
-        self.names.close(region)
+            write(text + "{\n")
+            for block in region._items():
+                if header := self.block_header(block, block in self._with_declared_arguments):
+                    write(f"{self.mark(block)}{indent}{header}\n")
+                ops = block._items()
+                if ops and self.is_left_out(ops[-1]):
+                    ops.pop()
+                yield self.write_ops(ops, depth + 1)
+            write(self.mark(region) + indent + "}")
+            self.names.close(region)
+        write(last + "\n")
+        if held:
+            self.names.release(held)

@@ -21,6 +21,7 @@ from mlirpy.ir.types import i32
 from mlirpy.ir.values import BlockArgument
 from mlirpy.syntax.printing.base import Printer
 
+_MAY_BE_DEFAULT = ("func.", "builtin.")
 _ALIAS_NAME = re.compile(r"#[\w$.-]+")
 
 
@@ -63,31 +64,34 @@ class ModernPrinter(Printer):
         return "^" + self.label_of(block)
 
     def argument(self, argument: BlockArgument, attributes: Attribute | None = None) -> str:
-        entries = attributes.to_dict() if isinstance(attributes, DictionaryAttr) else {}
-        text = f"{self.declare(argument)}: {self.term(argument.type)} {self.dictionary(entries)}"
-        return text.rstrip() + self._debug_location(argument.debug_location)
+        text = f"{self.declare(argument)}: {self.term(argument.type)}"
+        if isinstance(attributes, DictionaryAttr) and attributes.entries:
+            text += " " + self.parts(attributes.parts())
+        return text + self._debug_location(argument.debug_location) if self._locations else text
 
     def block_header(self, block: Block, is_declared: bool) -> str:
-        if block.is_entry:
-            is_implied = block.op_count > 0 or block.parent_op in self._in_custom_form
-            is_generic = block.parent_op not in self._in_custom_form
-            if (is_declared and not is_generic) or (
-                is_implied and not (block.arguments or block._branches)
-            ):
+        if block._previous is None:
+            is_custom = block.parent_op in self._in_custom_form
+            if is_custom and is_declared:
                 return ""
-        arguments = ", ".join([self.argument(argument) for argument in block.arguments])
+            if (is_custom or block.op_count) and not (block._arguments or block._branches):
+                return ""
+        arguments = ", ".join([self.argument(argument) for argument in block._arguments])
         return f"{self.label(block)}({arguments}):" if arguments else f"{self.label(block)}:"
 
     def is_left_out(self, last_op: Operation) -> bool:
+        if last_op._operands or last_op.attributes or last_op._regions:
+            return False
         parent = last_op.parent_op
-        if last_op._operands or last_op.attributes or parent not in self._in_custom_form:
+        if parent not in self._in_custom_form or (self._locations and last_op.debug_location):
             return False
-        if last_op._regions or (self._locations and last_op.debug_location):
-            return False
-        assert parent and last_op.block
-        region = last_op.block.region
-        fields = (field for field in parent.schema.regions if region in field.items(parent))
-        return any(field.terminator == last_op.op_name for field in fields)
+        assert parent and last_op._parent
+        for field in parent.schema.regions:
+            if field.terminator == last_op.op_name and last_op._parent._parent in field.items(
+                parent
+            ):
+                return True
+        return False
 
     def op_text(self, op: Operation) -> str:
         is_generic = self._generic or op.syntax is None or op in self.in_generic_form
@@ -105,12 +109,11 @@ class ModernPrinter(Printer):
             return None
         if op._regions:
             self._in_custom_form.add(op)
-        return self._short_name(op) + text
+        name = op.op_name
+        return (self._short_name(op) if name.startswith(_MAY_BE_DEFAULT) else name) + text
 
     def _short_name(self, op: Operation) -> str:
         dialect, _, rest = op.op_name.partition(".")
-        if dialect not in ("func", "builtin"):
-            return op.op_name
         parent = None if op is self.root else op.parent_op
         if parent is None:
             return rest if dialect == "builtin" else op.op_name

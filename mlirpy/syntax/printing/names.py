@@ -7,6 +7,7 @@ a name gets a number.
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count, groupby
@@ -25,7 +26,7 @@ class ValueNames:
         self.known: dict[Value, str] = {}
         self._root = root
         self._taken: set[str] = set()
-        self._scopes: dict[Region | None, list[str]] = {None: []}
+        self._scopes: dict[Region | None, list[str]] = defaultdict(list)
         self._held: dict[str, Operation] = {}
         self._counters: dict[str, Iterator[int]] = {}
         self._definitions: dict[Operation, str] = {}
@@ -33,7 +34,7 @@ class ValueNames:
     def close(self, region: Region) -> None:
         """Free the names that a region defined."""
         self._taken.difference_update(self._scopes.pop(region, ()))
-        if region.parent_op and region.parent_op.is_function:
+        if self._counters and region.parent_op and region.parent_op.is_function:
             self._counters.clear()
 
     def name(self, value: Value) -> str:
@@ -90,8 +91,8 @@ class ValueNames:
         ):
             name = self._fresh(name)
         self._taken.add(name)
-        block = value.block
-        self._scopes.setdefault(block._parent if block else None, []).append(name)
+        block = value._owner._parent if type(value) is OpResult else value._owner
+        self._scopes[block and block._parent].append(name)
         return name
 
     def _fresh(self, wanted: str | None) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from mlirpy.diagnostics.messages import plural
+from mlirpy.diagnostics.source import Source
 from mlirpy.ir import registry
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.blocks import Block, Region
@@ -22,39 +23,38 @@ SEGMENT_KEYS = ("operandSegmentSizes", "operand_segment_sizes")
 
 def assemble(draft: Draft, values: ValueScopes, scope: RegionScope) -> Operation:
     """The op that a draft describes. Raises `ValueError` if its types cannot be inferred."""
-    cls, fields, types = draft.format.cls, draft.fields, draft.types
-    schema = cls.schema
+    format, fields, types = draft.format, draft.fields, draft.types
+    schema = format.cls.schema
     properties: dict[str, Attribute] = {}
     for attr in schema.attrs.values():
         if attr.name in fields:
             attr.store(properties, fields[attr.name])
     if draft.attributes:
-        for key in properties.keys() & draft.attributes.keys():
+        for key in sorted(properties.keys() & draft.attributes.keys()):
             draft.fail(f"the attribute `{key}` is given twice", "redefinition")
         take_properties(schema, draft.attributes, properties)
-    schema.infer(draft.format.inferences, types, properties)
+    schema.infer(format.inferences, types, properties)
     operands: list[Value] = []
     sizes = []
     for field in schema.operands:
-        uses = fields.get(field.name)
+        name = field.name
         if field.arity == "one":
-            operands.append(values.use(uses, types[field.name]))  # type: ignore[arg-type]
+            operands.append(values.use(fields[name], types[name]))
             sizes.append(1)
         else:
-            uses = _as_list(uses)
-            operands += _resolve(draft, values, uses, types.get(field.name))
-            sizes.append(len(uses))
+            sizes.append(_resolve(draft, values, fields.get(name), types.get(name), operands))
     successors = []
     for edges in schema.successors:
-        for target in _as_list(fields.get(edges.name)):
-            successors.append(scope.block_named(target.label))
-            operands += _resolve(draft, values, target.uses, target.types)
-            sizes.append(len(target.uses))
+        for label, uses, edge_types in _as_list(fields.get(edges.name)):
+            successors.append(scope.block_named(label))
+            sizes.append(_resolve(draft, values, uses, edge_types, operands))
     result_types: list[Type] = []
     for result in schema.results:
         result_types += _as_list(types.get(result.name))
-    regions = [region for field in schema.regions for region in _regions(draft, field)]
-    return cls.create(
+    regions: list[Region] = []
+    for body in schema.regions:
+        regions += _regions(draft, body)
+    op = format.cls.create(
         tuple(operands),
         result_types,
         properties,
@@ -63,6 +63,12 @@ def assemble(draft: Draft, values: ValueScopes, scope: RegionScope) -> Operation
         tuple(successors),
         tuple(sizes) if schema.has_segments else (),
     )
+    return placed(op, draft.name, draft.source)
+
+
+def placed(op: Operation, name: Token, source: Source) -> Operation:
+    op._source, op._start, op._end = source, name[1], name[1] + len(name[0])
+    return op
 
 
 def take_properties(
@@ -117,25 +123,27 @@ def _as_list(item: Any) -> list[Any]:
     return item if isinstance(item, list) else [] if item is None else [item]
 
 
-def _resolve(draft: Draft, values: ValueScopes, uses: list[Token], types: Any) -> list[Value]:
-    if isinstance(types, Type):
-        return [values.use(use, types) for use in uses]
-    if len(uses) != len(types or ()):
-        counts = f"{plural(len(uses), 'operand')}, but {plural(len(types or ()), 'type')}"
+def _resolve(draft: Draft, values: ValueScopes, given: Any, types: Any, found: list[Value]) -> int:
+    """Add to `found` the values that any number of tokens name, and return that number."""
+    if not given and (not types or isinstance(types, Type)):
+        return 0
+    uses = _as_list(given)
+    types = [types] * len(uses) if isinstance(types, Type) else types or ()
+    if len(uses) != len(types):
+        counts = f"{plural(len(uses), 'operand')}, but {plural(len(types), 'type')}"
         draft.fail(f"there are {counts} for them", "operand-count", uses[0] if uses else None)
-    return list(map(values.use, uses, types or ()))
+    found += map(values.use, uses, types)
+    return len(uses)
 
 
 def _regions(draft: Draft, field: RegionField) -> list[Region]:
     """A region that was written gets the block and the terminator that its syntax leaves out."""
     regions: list[Region] = _as_list(draft.fields.get(field.name))
-    for region in regions:
-        if region.is_empty and (field.terminator or field.is_graph):
-            region.append(Block())
-        if field.terminator:
-            block = region.blocks[-1]
-            if not (block.last_op and block.last_op.is_terminator):
-                terminator = registry.op_class(field.terminator)
-                assert terminator is not None
-                block.append(terminator()).location = draft.location
+    for region in regions if field.terminator or field.is_graph else ():
+        block = region._last or region.append(Block())
+        if field.terminator and not (block._last and block._last.is_terminator):
+            cls = registry.op_class(field.terminator)
+            assert cls is not None
+            terminator = cls() if cls.schema.regions or cls.schema.has_segments else cls.create()
+            block._link(placed(terminator, draft.name, draft.source), None)
     return regions or [Region()] * (field.arity == "one")

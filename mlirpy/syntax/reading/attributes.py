@@ -33,6 +33,9 @@ class AttributeReader(TypeReader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._distinct: dict[int, DistinctAttr] = {}
+        self._known_maps: dict[str, AffineMap] = {}
+        self._map_texts: dict[int, str] = {}  # Of the maps being read, by offset.
+        self._numbers: dict[tuple[str, bool, Type | None], Attribute] = {}
 
     def unsigned(self, token: Token, width: int) -> int:
         if (number := self.natural(token)) >> width:
@@ -53,6 +56,12 @@ class AttributeReader(TypeReader):
             self.fail("bad-attribute", str(error), number.token)
 
     def number_attribute(self, number: Number, type: Type | None) -> Attribute:
+        key = number.token[0], number.is_negative, type
+        if key not in self._numbers:
+            self._numbers[key] = self._typed_number(number, type)
+        return self._numbers[key]
+
+    def _typed_number(self, number: Number, type: Type | None) -> Attribute:
         type = type or (f64 if isinstance(number.magnitude, float) else i64)
         bits = self.bits(number, type)
         if isinstance(type, FloatType):
@@ -95,9 +104,24 @@ class AttributeReader(TypeReader):
     def symbol_attribute(self, path: list[str]) -> Attribute:
         return SymbolRefAttr(path[0], tuple(path[1:]))
 
-    def affine_map(self, counts: tuple[int, int], results: list[AffineExpr] | None) -> Attribute:
+    def refine_map(self, token: Token) -> Token:
+        """Keep a map as one token if it is known; else back off to the keyword."""
+        if token[0] in self._known_maps:
+            return token
+        self._map_texts[token[1]] = token[0]
+        return "affine_map", token[1], "AFFINE_MAP"
+
+    def known_map(self, token: Token) -> Attribute:
+        return self._known_maps[token[0]]
+
+    def affine_map(
+        self, keyword: Token, counts: tuple[int, int], results: list[AffineExpr] | None
+    ) -> Attribute:
         self._variables = None
-        return AffineMap(*counts, tuple(results or ()))
+        map = AffineMap(*counts, tuple(results or ()))
+        if text := self._map_texts.pop(keyword[1], None):
+            self._known_maps[text] = map
+        return map
 
     def affine_set(self, counts: tuple[int, int], tests: list[Constraint] | None) -> Attribute:
         self._variables = None

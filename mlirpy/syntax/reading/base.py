@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from mlirpy import limits
@@ -10,9 +11,12 @@ from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.diagnostics.source import Source
 from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
 from mlirpy.ir.formats.draft import Token
+from mlirpy.syntax.engine.driver import pure
 
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 _SIMPLE_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
+
+dim_at, symbol_at = lru_cache(64)(Dim), lru_cache(64)(Symbol)  # Quicker than the constructors.
 
 
 class Reader:
@@ -102,7 +106,7 @@ class Reader:
     ) -> tuple[int, int]:
         """Declare them; whoever ends the map or set sets `_variables` to None again."""
         self._variables = {}
-        for tokens, kind in ((dims, Dim), (symbols, Symbol)):
+        for tokens, kind in ((dims, dim_at), (symbols, symbol_at)):
             for position, token in enumerate(tokens or ()):
                 if token[0] in self._variables:
                     self.fail("redefinition", f"the variable `{token[0]}` is declared twice", token)
@@ -120,26 +124,33 @@ class Reader:
     def affine_constant(self, token: Token) -> AffineExpr:
         return Constant(self.integer(token))
 
+    @pure
     def affine_negate(self, operand: AffineExpr) -> AffineExpr:
         return -operand
 
+    @pure
     def affine_add(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return lhs + rhs
 
+    @pure
     def affine_subtract(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return lhs - rhs
 
+    @pure
     def affine_multiply(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         if not (lhs.is_symbolic or rhs.is_symbolic):
             raise ValueError("this product is not affine: both of its sides depend on dims")
         return lhs * rhs
 
+    @pure
     def affine_floordiv(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return lhs // _divisor("floordiv", rhs)
 
+    @pure
     def affine_ceildiv(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return lhs.ceildiv(_divisor("ceildiv", rhs))
 
+    @pure
     def affine_mod(self, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return lhs % _divisor("mod", rhs)
 

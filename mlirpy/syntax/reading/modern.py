@@ -10,7 +10,7 @@ from mlirpy.diagnostics.messages import plural
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
 from mlirpy.ir import registry
-from mlirpy.ir.affine_exprs import AffineExpr, Dim, Symbol
+from mlirpy.ir.affine_exprs import AffineExpr
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import DictionaryAttr
@@ -23,7 +23,8 @@ from mlirpy.ir.values import BlockArgument
 from mlirpy.syntax.engine.lexer import Refiner
 from mlirpy.syntax.engine.tables import Tables
 from mlirpy.syntax.reading import dialect_symbols, unknown_ops
-from mlirpy.syntax.reading.assembly import assemble, take_properties, take_segments
+from mlirpy.syntax.reading.assembly import assemble, placed, take_properties, take_segments
+from mlirpy.syntax.reading.base import dim_at, symbol_at
 from mlirpy.syntax.reading.resources import ResourceReader
 from mlirpy.syntax.reading.scopes import RegionScope, ValueScopes
 from mlirpy.syntax.reading.tables import Declared, FormatMissing, rules_of
@@ -41,14 +42,16 @@ class ModernReader(ResourceReader):
         symbols = dialect_symbols.SymbolRefiner(self, self._selector)
         self.refiners: dict[str, Refiner] = dict.fromkeys(("HASH_NAME", "BANG_NAME"), symbols)
         self.refiners["DENSE_LIST"] = self.refine_dense_list
+        self.refiners["KNOWN_MAP"] = self.refine_map
         self._tables = tables
         self.allow_unregistered = allow_unregistered
         self.formats: dict[str, OpFormat] = {}
         self._values = ValueScopes(self)
         self._regions: list[RegionScope] = []
         self._open_ops: list[Draft] = []  # Those in custom syntax whose regions are being read.
-        self._subscript_operands: dict[str, tuple[AffineExpr, Token]] = {}
-        self._subscript_dims = 0
+        self._subscript_variables: dict[str, AffineExpr] = {}
+        self._subscript_dims: list[Token] = []
+        self._subscript_symbols: list[Token] = []
 
     # What the lexer asks.
 
@@ -98,7 +101,8 @@ class ModernReader(ResourceReader):
         return scope
 
     def close_region(self, scope: RegionScope) -> Region:
-        self.suspects |= self._regions.pop().finish()
+        if self._regions.pop().has_undefined_labels:
+            self.suspects |= scope.finish()
         self._values.close()
         return scope.region
 
@@ -114,12 +118,14 @@ class ModernReader(ResourceReader):
         return scope
 
     def _define_arguments(self, block: Block, arguments: list[Argument]) -> None:
-        block._arguments = tuple(BlockArgument(block, i, a.type) for i, a in enumerate(arguments))
-        for value, argument in zip(block._arguments, arguments, strict=True):
-            value.location = self.locate(argument.name)
-            self._values.define(argument.name, (value,))
-            if argument.debug_location is not None:
-                self.attach_location(value, argument.debug_location)
+        values = []
+        for name, type, _, debug_location in arguments:
+            values.append(value := BlockArgument(block, len(values), type))
+            value._location = self.locate(name)
+            self._values.define(name, value)
+            if debug_location is not None:
+                self.attach_location(value, debug_location)
+        block._arguments = tuple(values)
 
     # Ops.
 
@@ -130,7 +136,7 @@ class ModernReader(ResourceReader):
         if location is not None:
             self.attach_location(op, location)
         if type(names) is tuple and len(op._results) == 1:
-            self._values.define(names, op._results)
+            self._values.define(names, op._results[0])
         elif names is not None:
             self._name_results(op, [[names, None]] if type(names) is tuple else names)
         return scope
@@ -150,11 +156,11 @@ class ModernReader(ResourceReader):
             self.fail("operand-count", f"{message}, but names for {sum(counts)}", groups[0][0])
         start = 0
         for (name, _), count in zip(groups, counts, strict=True):
-            self._values.define(name, op.results[start : start + count])
+            self._values.define_group(name, op.results[start : start + count])
             start += count
 
     def custom_op(self, name: Token, *children: Any) -> Operation:
-        return self._finish(self._begin(name, children))
+        return assemble(self._begin(name, children), self._values, self._regions[-1])
 
     def op_head(self, name: Token, *children: Any) -> Draft:
         self._open_ops.append(self._begin(name, children))
@@ -162,17 +168,18 @@ class ModernReader(ResourceReader):
 
     def op_tail(self, draft: Draft, *children: Any) -> Operation:
         self._open_ops.pop()
-        for read, child in zip(draft.format.tail_readers, children, strict=True):
-            if child is not None:
+        for position, read in draft.format.tail_readers:
+            if (child := children[position]) is not None:
                 read(draft, child)
-        return self._finish(draft)
+        return assemble(draft, self._values, self._regions[-1])
 
     def _begin(self, name: Token, children: tuple[Any, ...]) -> Draft:
-        draft = Draft(self.formats[name[0]], name, self.source)
+        format = self.formats[name[0]]
         if "." not in name[0]:
             self.check_short_name(name)
-        for read, child in zip(draft.format.head_readers, children, strict=True):
-            if child is not None:
+        draft = Draft(format, name, self.source)
+        for position, read in format.head_readers:
+            if (child := children[position]) is not None:
                 read(draft, child)
         return draft
 
@@ -181,13 +188,6 @@ class ModernReader(ResourceReader):
         dialect = self._open_ops[-1].format.cls.default_dialect if self._open_ops else "builtin"
         if self.formats[name[0]].cls.op_name != f"{dialect}.{name[0]}":
             raise IRError(unknown_ops.custom(name[0], self.locate(name)))
-
-    def _finish(self, draft: Draft) -> Operation:
-        return self._placed(assemble(draft, self._values, self._regions[-1]), draft.name)
-
-    def _placed(self, op: Operation, name: Token) -> Operation:
-        op._source, op._start, op._end = self.source, name[1], name[1] + len(name[0])
-        return op
 
     def generic_op(
         self,
@@ -235,7 +235,7 @@ class ModernReader(ResourceReader):
         )
         if cls is None:
             op.op_name = name
-        return self._placed(op, token)
+        return placed(op, token, self.source)
 
     def _sort_out(
         self,
@@ -274,18 +274,18 @@ class ModernReader(ResourceReader):
             self.fail(
                 "syntax", f"a map or set cannot mention `{use[0]}`; pass it as an operand", use
             )
-        known = self._subscript_operands
+        known = self._subscript_variables
         if use[0] not in known:
-            dims = self._subscript_dims
-            known[use[0]] = Symbol(len(known) - dims) if is_symbol else Dim(dims), use
-            self._subscript_dims += not is_symbol
-        return known[use[0]][0]
+            uses = self._subscript_symbols if is_symbol else self._subscript_dims
+            known[use[0]] = (symbol_at if is_symbol else dim_at)(len(uses))
+            uses.append(use)
+        return known[use[0]]
 
     def symbol_operand(self, use: Token) -> AffineExpr:
         return self.dim_operand(use, is_symbol=True)
 
     def subscripts(self, exprs: list[AffineExpr] | None) -> Subscripts:
-        operands = sorted(self._subscript_operands.values(), key=lambda pair: pair[0].is_symbolic)
-        dims, self._subscript_operands, self._subscript_dims = self._subscript_dims, {}, 0
-        map = AffineMap(dims, len(operands) - dims, tuple(exprs or ()))
-        return Subscripts(map, [use for _, use in operands])
+        dims, symbols = self._subscript_dims, self._subscript_symbols
+        self._subscript_variables, self._subscript_dims, self._subscript_symbols = {}, [], []
+        map = AffineMap(len(dims), len(symbols), tuple(exprs or ()), ())
+        return Subscripts(map, dims + symbols)

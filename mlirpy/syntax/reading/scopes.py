@@ -37,23 +37,27 @@ class ValueScopes:
         for name in self._scopes.pop():
             self._ended[name] = self.visible.pop(name)
 
-    def define(self, token: Token, values: Sequence[Value]) -> None:
-        """Name one value, or several that are then told apart as `%name#1`."""
+    def define(self, token: Token, value: Value, key: str = "") -> None:
+        """`key` is how a use refers to the value, if not by the token's text."""
         name = token[0]
+        key = key or name
         if "#" in name:
             self._reader.fail("syntax", "a name that is being defined has no `#`", token)
-        if name in self.visible:
+        if key in self.visible:
             message = f"`{name}` is defined twice"
             error = Diagnostic("redefinition", message, self._reader.locate(token), "again here")
-            self._reader.report(error.note("first here", self.visible[name].location))
+            self._reader.report(error.note("first here", self.visible[key].location))
             return
-        for number, value in enumerate(values):
-            value.name = name[1:]
-            key = f"{name}#{number}" if number else name
-            self.visible[key] = value
-            self._scopes[-1].append(key)
-            if key in self._awaited:
-                self._settle(value, token, *self._awaited.pop(key))
+        value.name = name[1:]
+        self.visible[key] = value
+        self._scopes[-1].append(key)
+        if key in self._awaited:
+            self._settle(value, token, *self._awaited.pop(key))
+
+    def define_group(self, token: Token, values: Sequence[Value]) -> None:
+        """Give one name to values that are then told apart as `%name#1`."""
+        for number, value in enumerate(values[:1] if token[0] in self.visible else values):
+            self.define(token, value, f"{token[0]}#{number}" if number else "")
 
     def _settle(self, value: Value, definition: Token, stand_in: Value, use: Token) -> None:
         if stand_in.type is value.type:
@@ -129,6 +133,10 @@ class RegionScope:
         self._labels: dict[str, Block] = {}
         self._awaited: dict[str, Token] = {}
 
+    @property
+    def has_undefined_labels(self) -> bool:
+        return bool(self._awaited)
+
     def block_named(self, label: Token) -> Block:
         if label[0] not in self._labels:
             self._labels[label[0]] = Block(name=label[0].removeprefix("^"))
@@ -144,7 +152,8 @@ class RegionScope:
                 self._reader.report(error.note("first here", block.location))
                 block = Block(name=block.name)
             block.location = location
-        self.block = self.region.append(block)
+        self.region._link(block, None)
+        self.block = block
         return block
 
     def finish(self) -> set[Operation]:

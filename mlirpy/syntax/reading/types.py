@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from mlirpy import limits
@@ -36,6 +36,7 @@ from mlirpy.syntax.reading import dialect_symbols
 from mlirpy.syntax.reading.base import Reader
 
 _SIZE = re.compile(r"(\[?)\s*([0-9]+|[?*])")
+_PLAIN_ELEMENT = re.compile(r"([if][0-9]+|index)>")
 _SIGNEDNESS: dict[str, Any] = {"": "signless", "s": "signed", "u": "unsigned"}
 
 
@@ -58,7 +59,8 @@ class TypeReader(Reader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.aliases: dict[str, Attribute] = {}
-        self._shaped: dict[tuple[str, Type], Type] = {}
+        self._shaped_type = cache(_shaped_type)
+        self._plain_shaped_type = cache(_plain_shaped_type)
 
     def alias_definition(self, file: Any, name: Token, meaning: Attribute) -> Any:
         if name[0] in self.aliases:
@@ -77,12 +79,10 @@ class TypeReader(Reader):
         return scalar_type(word[0])
 
     def shaped_type(self, opening: Token, element: Type, extras: list[Attribute] | None) -> Type:
-        if extras:
-            return _shaped_type(opening[0], element, extras)
-        key = opening[0], element
-        if key not in self._shaped:
-            self._shaped[key] = _shaped_type(opening[0], element, [])
-        return self._shaped[key]
+        return self._shaped_type(opening[0], element, *extras or ())
+
+    def plain_shaped_type(self, token: Token) -> Type:
+        return self._plain_shaped_type(token[0])
 
     def complex_type(self, element: Type) -> Type:
         return ComplexType(element)
@@ -115,18 +115,21 @@ class TypeReader(Reader):
         return attribute_format(cls).read(children)
 
 
-def _shaped_type(opening: str, element: Type, extras: list[Attribute]) -> Type:
-    found = _SIZE.findall(opening)
-    if len(found) > limits.MAX_RANK:
+def _plain_shaped_type(text: str) -> Type:
+    element = _PLAIN_ELEMENT.search(text)
+    assert element
+    return _shaped_type(text[: element.start()], scalar_type(element[1]))
+
+
+def _shaped_type(opening: str, element: Type, *extras: Attribute) -> Type:
+    sizes = _SIZE.findall(opening)
+    if len(sizes) > limits.MAX_RANK:
         raise OverflowError(f"a shape may have at most {limits.MAX_RANK} sizes")
-    sizes = [size for _, size in found]
-    scalable = tuple(position for position, (bracket, _) in enumerate(found) if bracket)
-    is_unranked = sizes == ["*"]
-    if "*" in sizes and not is_unranked:
+    is_unranked = "*" in opening
+    if is_unranked and len(sizes) > 1:
         raise ValueError("`*` stands for all the sizes, so there can be no others")
-    if any(size.isdigit() and (len(size) > 30 or int(size) >= 1 << 63) for size in sizes):
-        raise ValueError("a size must fit in 64 signed bits")
-    shape = tuple(int(size) if size.isdigit() else None for size in sizes)
+    shape = tuple([_size(size) if size.isdigit() else None for _, size in sizes])
+    scalable = tuple([position for position, (bracket, _) in enumerate(sizes) if bracket])
     if opening.startswith("vector"):
         if extras:
             raise ValueError("nothing follows the element type of a vector")
@@ -147,7 +150,13 @@ def _shaped_type(opening: str, element: Type, extras: list[Attribute]) -> Type:
     )
 
 
-def _layout_and_space(extras: list[Attribute]) -> tuple[Attribute | None, Attribute | None]:
+def _size(digits: str) -> int:
+    if len(digits) > 30 or (size := int(digits)) >> 63:
+        raise ValueError("a size must fit in 64 signed bits")
+    return size
+
+
+def _layout_and_space(extras: tuple[Attribute, ...]) -> tuple[Attribute | None, Attribute | None]:
     layout = space = None
     for extra in extras:
         if space is not None:
