@@ -114,14 +114,17 @@ class AttributeReader(TypeReader):
     def known_map(self, token: Token) -> Attribute:
         return self._known_maps[token[0]]
 
-    def affine_map(
+    def new_map(
         self, keyword: Token, counts: tuple[int, int], results: list[AffineExpr] | None
     ) -> Attribute:
-        self._variables = None
-        map = AffineMap(*counts, tuple(results or ()))
+        map = self.affine_map(counts, results)
         if text := self._map_texts.pop(keyword[1], None):
             self._known_maps[text] = map
         return map
+
+    def affine_map(self, counts: tuple[int, int], results: list[AffineExpr] | None) -> AffineMap:
+        self._variables = None
+        return AffineMap(*counts, tuple(results or ()), ())
 
     def affine_set(self, counts: tuple[int, int], tests: list[Constraint] | None) -> Attribute:
         self._variables = None
