@@ -116,6 +116,8 @@ class TensorType(RankedType, AnyTensorType):
     def check(self) -> None:
         RankedType.check(self)
         AnyTensorType.check(self)
+        if isinstance(self.encoding, StridedLayout):
+            raise ValueError("a tensor has no layout: only a memref can be `strided`")
 
     def parts(self) -> Parts:
         encoding = () if self.encoding is None else (", ", self.encoding)

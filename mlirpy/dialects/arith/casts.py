@@ -19,7 +19,7 @@ from mlirpy.ir.constraints import (
     like,
 )
 from mlirpy.ir.fields import Attr, Operand, OptionalAttr, Result
-from mlirpy.ir.shaped_types import MemRefType, ShapedType, TensorType
+from mlirpy.ir.shaped_types import MemRefType, ShapedType, TensorType, UnrankedTensorType
 from mlirpy.ir.traits import shapes_are_compatible
 from mlirpy.ir.types import FloatType, IntegralType, index
 from mlirpy.ir.values import Value
@@ -50,6 +50,9 @@ class Cast(Arithmetic):
 
     def verify(self) -> Iterator[Diagnostic]:
         old, new = self.operand.type, self.result.type
+        if isinstance(old, UnrankedTensorType):
+            yield self.error(f"cannot cast `{old}`: its rank is unknown", "type-mismatch")
+            return
         if isinstance(old, TensorType) or isinstance(new, TensorType):
             fits = _sizes_and_encoding(old) == _sizes_and_encoding(new)
         else:

@@ -16,7 +16,7 @@ from mlirpy.dialects.shapes.rules import (
 )
 from mlirpy.ir.constraints import element_of
 from mlirpy.ir.effects import Reads, Writes
-from mlirpy.ir.fields import Attr, Operand, Operands, OptionalAttr, Result
+from mlirpy.ir.fields import Operand, Operands, OptionalAttr, Result
 from mlirpy.ir.formats.directives import TypeDirective
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.interfaces import LoadLike, StoreLike
@@ -51,7 +51,7 @@ class ValueFirst(Operation):
 class Load(Indexed, LoadLike, name="memref.load", classic="load"):
     """Read one element: `%x = memref.load %m[%i, %j] : memref<4x4xf32>`."""
 
-    nontemporal = Attr(BOOLEAN, default=False)
+    nontemporal = OptionalAttr(BOOLEAN)
     alignment = OptionalAttr(ALIGNMENT)
     result = Result(element_of(Indexed.memref))
     effects = (Reads(Indexed.memref),)
@@ -65,7 +65,7 @@ class Store(Indexed, ValueFirst, StoreLike, name="memref.store", classic="store"
     """Write one element: `memref.store %x, %m[%i, %j] : memref<4x4xf32>`."""
 
     value = Operand(element_of(Indexed.memref))
-    nontemporal = Attr(BOOLEAN, default=False)
+    nontemporal = OptionalAttr(BOOLEAN)
     alignment = OptionalAttr(ALIGNMENT)
     effects = (Writes(Indexed.memref),)
     sees_poison = True

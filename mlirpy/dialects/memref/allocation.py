@@ -15,6 +15,7 @@ from mlirpy.dialects.shapes.rules import (
     check_same,
     of_rank_one,
 )
+from mlirpy.dialects.shapes.strides import has_identity_layout
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.effects import Allocates, Frees, Reads, Writes
 from mlirpy.ir.fields import Body, Operand, Operands, OptionalAttr, OptionalOperand, Result, Results
@@ -56,6 +57,8 @@ class AllocLike(Sized):
 
 
 def _symbol_count(type: MemRefType) -> int:
+    if has_identity_layout(type):
+        return 0
     if isinstance(type.layout, StridedLayout):
         return (type.layout.offset, *type.layout.strides).count(None)
     return type.layout.symbol_count if isinstance(type.layout, AffineMap) else 0

@@ -39,9 +39,9 @@ def may_all_equal(a: Shape, b: Shape) -> bool:
 
 def strided_layout(type: MemRefType) -> StridedLayout | None:
     """A memref's layout as strides and an offset, if it can be put that way."""
+    if has_identity_layout(type):
+        return StridedLayout(_row_major(type.shape), 0)
     match type.layout:
-        case None:
-            return StridedLayout(_row_major(type.shape), 0)
         case StridedLayout() as layout:
             return layout
         case AffineMap(results=(position,)):
@@ -65,6 +65,8 @@ def offset_of(type: MemRefType, indices: Iterable[int | None]) -> int | None:
 
 def has_identity_layout(type: MemRefType) -> bool:
     """As in MLIR, `strided<[1]>` counts, but no other row-major strides that are spelt out."""
+    if isinstance(type.layout, AffineMap):  # It may have symbols that it does not use.
+        return type.layout.results == AffineMap.identity(type.rank).results
     return type.layout in (None, StridedLayout((1,), 0))
 
 

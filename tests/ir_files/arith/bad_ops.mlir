@@ -279,3 +279,9 @@ func.func @f(%x: i32) {
   arith.bitcast %x : i32 to f64 // error: the widths differ
   return
 }
+
+// -----
+func.func @f(%t: tensor<*xi8>) {
+  arith.extsi %t : tensor<*xi8> to tensor<*xi32> // error: its rank is unknown
+  return
+}

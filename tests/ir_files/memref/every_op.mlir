@@ -102,3 +102,10 @@ func.func @empty_lists(%n: index) {
   %c = "memref.alloca"() : () -> memref<f32>
   return
 }
+
+// -----
+func.func @spelt_out_defaults(%i: index) {
+  %m = memref.alloc() : memref<4xf32, affine_map<(i)[unused] -> (i)>>
+  %x = memref.load %m[%i] {nontemporal = false} : memref<4xf32, affine_map<(i)[unused] -> (i)>>
+  return
+}

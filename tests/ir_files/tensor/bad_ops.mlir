@@ -214,3 +214,6 @@ func.func @f(%t: tensor<4x4xf32>, %at: tensor<3x1xindex>, %s: tensor<3x4xf32>) {
   tensor.scatter %s into %t[%at] scatter_dims([0]) : (tensor<3x4xf32>, tensor<4x4xf32>, tensor<3x1xindex>) -> tensor<4x4xf32> // error: `unique`
   return
 }
+
+// -----
+func.func private @f(tensor<4xf32, strided<[2]>>) // error: a tensor has no layout
