@@ -102,6 +102,8 @@ class Constant(AffineExpr):
         object.__setattr__(self, "known_divisor", abs(self.value))
 
     def parts(self) -> Parts:
+        if self.value == -(1 << 63):  # A sign is no part of a number, and 2^63 is too large.
+            return (f"({self.value + 1} - 1)",)
         return (str(self.value),)
 
 

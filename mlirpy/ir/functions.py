@@ -19,6 +19,11 @@ from mlirpy.ir.values import BlockArgument, FunctionKind, Value
 DICTIONARIES = instance_of(ArrayAttr).where(
     "an array of dictionaries", lambda a: all(isinstance(e, DictionaryAttr) for e in a.elements)
 )
+CLASSIC_KEYWORDS = {
+    FunctionKind.EXTERNAL: "extfunc",
+    FunctionKind.CFG: "cfgfunc",
+    FunctionKind.ML: "mlfunc",
+}
 
 
 class FunctionLike(SymbolOp, IsolatedFromAbove, AffineScope):
@@ -44,6 +49,10 @@ class FunctionLike(SymbolOp, IsolatedFromAbove, AffineScope):
     @property
     def is_classic(self) -> bool:
         return self.classic_kind is not None
+
+    @property
+    def written_name(self) -> str:
+        return CLASSIC_KEYWORDS[self.kind] if self.is_classic else self.op_name
 
     @property
     def kind(self) -> FunctionKind:

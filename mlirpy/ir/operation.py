@@ -251,9 +251,15 @@ class Operation(metaclass=_Slotted):
 
     def error(self, message: str, code: str = "bad-op") -> Diagnostic:
         """A diagnostic at this op, whose message starts with the op's name."""
-        return Diagnostic(code, f"`{self.op_name}`: {message}", self.location)
+        return Diagnostic(code, f"`{self.written_name}`: {message}", self.location)
 
     # Reading.
+
+    @property
+    def written_name(self) -> str:
+        """The op's name for messages: in a classic function, the word that its author wrote."""
+        function = self.function if self.classic_name else None
+        return self.classic_name if function and function.is_classic else self.op_name
 
     @property
     def operands(self) -> tuple[Value, ...]:

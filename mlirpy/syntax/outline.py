@@ -18,7 +18,7 @@ _SIGNIFICANT = re.compile(
     r"""(?P<comment>//.*)
       | (?P<blank>^[ \t]*\n)
       | (?P<string>"[^"\\\n]*(?:\\.[^"\\\n]*)*")
-      | (?P<name>[#!][\w$.][\w$.-]*)
+      | (?P<name>(?:[#!]|@@)[\w$.][\w$.-]*)
       | (?P<open>\{-\#|[(\[{])
       | (?P<close>[)\]}])""",
     re.MULTILINE | re.VERBOSE,
@@ -41,7 +41,7 @@ class Outline:
 
     `bodies` maps the offset of each `{` that opens a body to that of its `}`, and `ends` the start
     of an op to those of the `}` of its bodies. `definitions` maps each alias, and the `{-#` of the
-    resources, to its offset.
+    resources, to its offset. The old `@@set` is listed as it is printed: `#set`.
     """
 
     def __init__(self, source: Source, starts: Iterable[int] = ()) -> None:
@@ -60,7 +60,7 @@ class Outline:
             elif not brackets and (
                 text[start:end] == "{-#" or (kind == "name" and _EQUALS.match(text, end))
             ):
-                self.definitions[text[start:end]] = start
+                self.definitions.setdefault(text[start:end].replace("@@", "#"), start)
             if kind == "open":
                 brackets.append(start)
             elif kind == "close" and brackets:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from mlirpy.dialects.classic.terms import TF_TYPES, LayoutChain, LooseSparseAttr, opaque_digits
 from mlirpy.dialects.classic.words import BARE_NAME, FUNCTION_NAME
-from mlirpy.ir.affine_exprs import AffineExpr, Constant
+from mlirpy.ir.affine_exprs import AffineExpr
 from mlirpy.ir.affine_maps import AffineMap, IntegerSet
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import (
@@ -134,8 +134,6 @@ def _has_plain_space(type: Type) -> bool:
 
 def _attribute_parts(term: Term) -> Parts | None:
     match term:
-        case Constant(value) if value == _LOWEST:  # Its magnitude is too large to be written.
-            return (f"({value + 1} - 1)",)
         case AffineExpr() | LayoutChain() | StringAttr(type=None):
             return term.parts()
         case AffineMap(results=(_, *_), sizes=sizes):

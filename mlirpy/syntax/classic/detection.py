@@ -8,13 +8,16 @@ from __future__ import annotations
 
 import re
 
-_KEYWORDS = ("extfunc", "cfgfunc", "mlfunc")
+from mlirpy.ir.functions import CLASSIC_KEYWORDS
+
 _COMMENT = re.compile(r"//.*")
 _BEFORE_FIRST_BODY = re.compile(r'(?:[^{"/]+|//.*)*')
 _FIRST_WORD = re.compile(r"(?<![\w$.@%#^!<-])(?:(?:ext|cfg|ml)func(?![\w$.])|@@)")
 _FUNCTION_LINE = re.compile(r"^[ \t]*((?:ext|cfg|ml)func)[ \t]+@", re.MULTILINE)
 _BARE_ALIAS = re.compile(r"\s*#[\w$.-]+\s*=\s*\(")
-_MODERN_SIGN = re.compile(r"[%@!]|\w<|->\s*\(\s*\)|\b(?:[su]?i[0-9]+|b?f[0-9]+|index|none)\b")
+_MODERN_SIGN = re.compile(
+    r"[@!]|\w<|\(\s*\)\s*->\s*\(\s*\)|\b(?:[su]?i[0-9]+|b?f[0-9]+|index|none)\b"
+)
 
 
 def is_classic(text: str) -> bool:
@@ -29,5 +32,5 @@ def is_classic(text: str) -> bool:
 
 def first_function(text: str) -> re.Match[str] | None:
     """The first line that starts a classic function; group 1 is its keyword."""
-    may_have_one = any(word in text for word in _KEYWORDS)  # Far quicker than the search.
+    may_have_one = any(word in text for word in CLASSIC_KEYWORDS.values())  # Quicker.
     return _FUNCTION_LINE.search(text) if may_have_one else None

@@ -6,9 +6,12 @@ import re
 from bisect import bisect_right
 
 from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import shorten
 from mlirpy.dialects.builtin import Module
 from mlirpy.dialects.classic.words import EXAMPLES, OTHER_SPELLINGS, WORDS
 from mlirpy.ir import registry
+from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.functions import CLASSIC_KEYWORDS
 from mlirpy.ir.values import FunctionKind
 from mlirpy.syntax.classic.detection import first_function
 from mlirpy.syntax.classic.reader import ClassicReader
@@ -16,7 +19,7 @@ from mlirpy.syntax.engine.driver import Stuck, is_token
 from mlirpy.syntax.engine.tables import END, WORD, Tables
 from mlirpy.syntax.reading.syntax_errors import explain
 
-_FUNCTION_WORDS = ("extfunc", "cfgfunc", "mlfunc")
+_FUNCTION_WORDS = tuple(CLASSIC_KEYWORDS.values())
 _LABEL_END = re.compile(r"\s*(?::|\([^()]*%[^()]*:)")
 _TERMINATORS = "`br`, `cond_br` or `return`"
 _GENERIC_EXAMPLE = '%r = "name"(%a, %b) {note: 1} : (i32, i32) -> i32'
@@ -49,6 +52,11 @@ def explain_classic(stuck: Stuck, tables: Tables, reader: ClassicReader) -> Diag
         error = Diagnostic("syntax", f"unexpected `{text}`", place)
     if error.code != "syntax":
         return error
+    if "block_header" in row and not advice:
+        return _not_a_label(stuck.token, reader)
+    if sorted(tables.expected(row)) == ["COLON", "LPAR"] and stuck.previous[0] in EXAMPLES:
+        return _not_a_label(stuck.previous, reader)
+    error.message = error.message.replace("`=` or `>`", "`==` or `>=`")  # Each is two tokens.
     if error.location.line < place.line and terminal != END:  # The language blames the token.
         error.note("it may be missing here", error.location).location = place
     return error.help(advice) if advice else _with_example(error, stuck)
@@ -65,17 +73,34 @@ def _not_a_definition(stuck: Stuck, reader: ClassicReader) -> Diagnostic:
     return error.note("one file cannot mix the classic and the modern syntax")
 
 
+def _not_a_label(token: Token, reader: ClassicReader) -> Diagnostic:
+    if token[2] == END or token[0] in _FUNCTION_WORDS:
+        return _never_closed(token, reader)
+    message = f"expected a block's label such as `bb0:`, found {_found(token)}"
+    error = Diagnostic("syntax", message, reader.locate(token))
+    return error.note(f"in a `cfgfunc` each block starts with a label, and ends at {_TERMINATORS}")
+
+
+def _never_closed(token: Token, reader: ClassicReader) -> Diagnostic:
+    assert reader.function
+    error = Diagnostic("syntax", f"expected `}}`, found {_found(token)}", reader.locate(token))
+    return error.note("a body in this function is never closed", reader.function.location)
+
+
+def _found(token: Token) -> str:
+    return "the end of the file" if token[2] == END else f"`{shorten(token[0], 60)}`"
+
+
 def _not_an_op(stuck: Stuck, reader: ClassicReader) -> Diagnostic:
     assert reader.function and stuck.row
     (word, _, terminal), place = stuck.token, reader.locate(stuck.token)
     is_cfg = reader.function.kind is FunctionKind.CFG
-    found = "the end of the file" if terminal == END else f"`{word}`"
+    found = _found(stuck.token)
     is_label = _LABEL_END.match(reader.source.text, place.end) and "VALUE" in stuck.row
     if "VALUE" not in stuck.row and (terminal == END or word in ("}", "for", "if")):
         message = f"expected an op after `=`, found {found}"
     elif terminal == END or word in _FUNCTION_WORDS:
-        error = Diagnostic("syntax", f"expected `}}`, found {found}", place)
-        return error.note("a body in this function is never closed", reader.function.location)
+        return _never_closed(stuck.token, reader)
     elif is_cfg and (word == "}" or is_label):
         message = f"the block before {found} must end in {_TERMINATORS}"
     elif is_cfg and word in ("for", "if", "else"):
@@ -106,6 +131,8 @@ def _with_example(error: Diagnostic, stuck: Stuck) -> Diagnostic:
     """Show the right form of the construct that is being read."""
     for text, _, terminal in filter(is_token, reversed(stuck.values)):
         word = OTHER_SPELLINGS.get(text, text)
+        if word == "return" and stuck.token[0] == "=":
+            return error.note("`return` ends its block, so no op can follow it")
         if word in EXAMPLES and WORD in terminal:
             return error.note(f"`{word}` is written like `{EXAMPLES[word]}`")
         if terminal.endswith("STRING"):

@@ -26,7 +26,7 @@ from mlirpy.ir.affine_maps import AffineAttr, AffineMap
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
 from mlirpy.ir.blocks import Block
-from mlirpy.ir.functions import FunctionLike
+from mlirpy.ir.functions import CLASSIC_KEYWORDS, FunctionLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.spelling import quoted
 from mlirpy.ir.symbols import SymbolResolver
@@ -34,12 +34,6 @@ from mlirpy.ir.terms import Parts, Term, spell
 from mlirpy.ir.values import BlockArgument, FunctionKind, Value
 from mlirpy.syntax.printing.base import Printer
 from mlirpy.syntax.printing.names import ValueNames, block_labels
-
-_KEYWORDS = {
-    FunctionKind.EXTERNAL: "extfunc",
-    FunctionKind.CFG: "cfgfunc",
-    FunctionKind.ML: "mlfunc",
-}
 
 
 def refusal(what: object, op: Operation) -> IRError:
@@ -140,13 +134,13 @@ class ClassicPrinter(Printer):
         if not FUNCTION_NAME.fullmatch(op.name):
             raise Unsayable(f"the name `{SymbolRefAttr(op.name)}`")
         if kind is not FunctionKind.CFG and op.body.block_count != (kind is FunctionKind.ML):
-            raise Unsayable(f"an `{_KEYWORDS[kind]}` of {op.body.block_count} blocks")
+            raise Unsayable(f"an `{CLASSIC_KEYWORDS[kind]}` of {op.body.block_count} blocks")
         implied = ("sym_name", "function_type", *["sym_visibility"] * op.is_declaration)
         for key in (key for key in op.properties if key not in implied):
             raise Unsayable(f"a function's `{key} = {op.properties[key]}`")
         is_ml = kind is FunctionKind.ML
         inputs = self._arguments(op.arguments) if is_ml else self.terms(signature.inputs)
-        text = f"{_KEYWORDS[kind]} @{op.name}({inputs})"
+        text = f"{CLASSIC_KEYWORDS[kind]} @{op.name}({inputs})"
         text += f" -> {self.result_types(signature.results)}" if signature.results else ""
         text += f" attributes{self.dictionary(op.attributes)}" if op.attributes else ""
         return text if op.is_declaration else f"{text} {self.region(op.body)}"

@@ -23,7 +23,7 @@ from mlirpy.ir.values import BlockArgument, FunctionKind, Value
 from mlirpy.syntax.classic.aliases import distinct_aliases
 from mlirpy.syntax.classic.attributes import Mention
 from mlirpy.syntax.classic.ops import MapOperands, Notes, OpReader, Uses, attributes
-from mlirpy.syntax.classic.scopes import CFGScopes, MLScopes
+from mlirpy.syntax.classic.scopes import ClassicScopes, MLScopes
 from mlirpy.syntax.reading.numbers import Number
 from mlirpy.syntax.reading.scopes import RegionScope
 
@@ -103,7 +103,7 @@ class ClassicReader(OpReader):
 
     def open_cfg_function(self, name: Token, inputs: list[Type] | None, tail: Tail) -> None:
         self.function = self._declare(FunctionKind.CFG, name, inputs, tail)
-        self.values, self._labels = CFGScopes(self), RegionScope(self)
+        self.values, self._labels = ClassicScopes(self), RegionScope(self)
         self._labels.region = self.function.body
 
     def open_ml_function(self, name: Token, arguments: Arguments, tail: Tail) -> None:
@@ -139,7 +139,7 @@ class ClassicReader(OpReader):
         if name is not None and op._results:
             self.values.define_group(name, op._results)
         elif name is not None:
-            message = f"`{op.classic_name or op.op_name}` has no result for `{name[0]}` to name"
+            message = f"`{op.written_name}` has no result for `{name[0]}` to name"
             self.report(Diagnostic("operand-count", message, self.locate(name)))
 
     def _append(self, op: Operation) -> None:

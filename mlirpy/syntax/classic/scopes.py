@@ -10,17 +10,17 @@ from mlirpy.ir.values import Value
 from mlirpy.syntax.reading.scopes import ValueScopes
 
 
-class CFGScopes(ValueScopes):
-    """A use may come before its definition. If their types differ, the use is at fault."""
+class ClassicScopes(ValueScopes):
+    """If a use that comes before its definition states another type, the use is at fault."""
 
     def report_early_mismatch(self, value: Value, at: Token, stand_in: Value, use: Token) -> None:
-        has, stated = shown(value.type), shown(stand_in.type)
-        message = f"`{use[0]}` has the type `{has}`, but is used as `{stated}`"
-        error = Diagnostic("type-mismatch", message, self._reader.locate(use))
-        self._reader.report(error.note(f"`{has}` here", self._reader.locate(at)))
+        self.report_mismatch(use, stand_in.type, value, self._reader.locate(at))
+
+    def spelt(self, type: Type) -> str:
+        return shown(type)
 
 
-class MLScopes(ValueScopes):
+class MLScopes(ClassicScopes):
     """A use must follow its definition. A name whose body has closed still means its value, so
     that the verifier can say why that is not available."""
 

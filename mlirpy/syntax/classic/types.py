@@ -34,7 +34,7 @@ class TypeReader(Reader):
         super().__init__(source)
         self.aliases: dict[str, AffineAttr] = {}
         self._alias_names: dict[str, Token] = {}
-        self._types: dict[object, Type] = {"index": index, "affineint": index, **TF_TYPES}  # type: ignore[dict-item]
+        self._types: dict[object, Type] = {}
 
     def require_free(self, name: Token, role: str) -> None:
         if not FREE_NAME.fullmatch(name[0]):
@@ -43,7 +43,7 @@ class TypeReader(Reader):
     # Types.
 
     def scalar_type(self, word: Token) -> Type:
-        return self._cached(word[0], lambda: _number_type(word[0]))
+        return self._cached(word[0], lambda: _scalar_type(word[0]))
 
     def shaped_type(
         self, opening: Token, element: Type, maps: list[AffineMap] | None, space: Token | None
@@ -68,6 +68,11 @@ class TypeReader(Reader):
         for name in (*(dims or ()), *(symbols or ())):
             self.require_free(name, "a dim or symbol")
         return super().affine_variables(dims, symbols)
+
+    def affine_variable(self, token: Token) -> AffineExpr:
+        if not FREE_NAME.fullmatch(token[0]):
+            self.fail("syntax", f"expected an affine expression, found `{token[0]}`", token)
+        return super().affine_variable(token)
 
     def affine_map(
         self,
@@ -136,9 +141,11 @@ class TypeReader(Reader):
         return meaning
 
 
-def _number_type(word: str) -> Type:
+def _scalar_type(word: str) -> Type:
+    if word in ("index", "affineint"):
+        return index
     if not word.startswith("i"):
-        return FloatType(word)
+        return TF_TYPES.get(word) or FloatType(word)
     if word[1] == "0" or len(word) > 10 or int(word[1:]) > MAX_WIDTH:
         raise ValueError(f"an integer type is `i1` to `i{MAX_WIDTH}`, with no leading zero")
     return IntegerType(int(word[1:]))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.formats.draft import Token
@@ -75,13 +75,20 @@ class ValueScopes:
         value = self.visible.get(token[0]) or self._find_otherwise(token, type)
         if value.type is type:
             return value
-        message = f"`{token[0]}` has the type `{value.type}`, but is used as `{type}`"
-        error = Diagnostic(
-            "type-mismatch", message, self._reader.locate(token), f"expected `{type}`"
-        )
-        self._reader.report(error.note(f"`{value.type}` here", value.location))
+        self.report_mismatch(token, type, value, value.location)
         self._wrong.append(self._stand_in(token, type))
         return self._wrong[-1]
+
+    def report_mismatch(self, use: Token, type: Type, value: Value, definition: Location) -> None:
+        has, stated = self.spelt(value.type), self.spelt(type)
+        message = f"`{use[0]}` has the type `{has}`, but is used as `{stated}`"
+        error = Diagnostic(
+            "type-mismatch", message, self._reader.locate(use), f"expected `{stated}`"
+        )
+        self._reader.report(error.note(f"`{has}` here", definition))
+
+    def spelt(self, type: Type) -> str:
+        return str(type)
 
     def _find_otherwise(self, token: Token, type: Type) -> Value:
         name, _, number = token[0].partition("#")
