@@ -1,0 +1,98 @@
+"""The bounds check: is there an iteration in which a subscript leaves its axis?"""
+
+from __future__ import annotations
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir import MemRefType, Operation
+from mlirpy.ir.interfaces import MemoryAccess
+from mlirpy.polyhedral.errors import TooHard
+from mlirpy.polyhedral.formulas import Formula, Size
+from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.places import AFFINE_CONTROL
+from mlirpy.polyhedral.solver import PARAM, bounded_work, first_point, isl
+from mlirpy.polyhedral.witnesses import Witness
+
+
+def check_bounds(op: Operation) -> list[Diagnostic]:
+    """One diagnostic for each load and store inside that is not proved to be in range.
+
+    An error gives an iteration that is out of range. A warning says what stood in the way of both.
+    """
+    found = []
+    for inner in op.walk(MemoryAccess):
+        try:
+            nest = Nest([inner])
+            with bounded_work(inner.location):
+                findings = [
+                    _check(nest, access) for access in nest.accesses if access.names_element
+                ]
+        except TooHard as error:
+            findings = [_unproved(inner, error.reason)]
+        found += [finding for finding in findings[:1] if finding]
+    return found
+
+
+def _check(nest: Nest, access: Access) -> Diagnostic | None:
+    memref, formulas = access.memref, nest.formulas
+    if memref is None or not isinstance(memref.type, MemRefType):
+        return None
+    runs, doubt = nest.runs(access.place)
+    subscripts = nest.subscripts(access)
+    in_use = list(formulas.parameters.values())  # Before the sizes add theirs.
+    reasons = []
+    for axis, subscript in enumerate(subscripts):
+        size = formulas.size(Size(memref, axis))
+        is_known = (
+            Size(memref, axis) in in_use or Size(memref, axis) not in formulas.parameters.values()
+        )
+        reached = runs & formulas.facts
+        if subscript is None or size is None:
+            if not reached.is_empty():
+                reasons.append(
+                    f"{'the size' if subscript else 'the subscript'} of axis {axis} is not affine"
+                )
+            continue
+        outside = reached & subscript.lt_set(formulas.constant(0))
+        if is_known:
+            outside |= reached & subscript.ge_set(size)
+        if not outside.is_empty():
+            why = doubt or _doubt(nest, access, outside)
+            if not why:
+                return _out_of_range(nest, access, outside, axis, size if is_known else None)
+            reasons.append(why)
+        elif not is_known and not reached.is_empty():
+            last = subscript.intersect_domain(reached).max_val()
+            needs = f"; it must be at least {last.to_python() + 1}" if last.is_int() else ""
+            reasons.append(f"the size of axis {axis} is not known{needs}")
+    return _unproved(access.op, reasons[0]) if reasons else None
+
+
+def _doubt(nest: Nest, access: Access, outside: isl.Set) -> str:
+    """Why the iterations that are out of range might never run, for all that the model allows."""
+    for at in range(outside.dim(PARAM)):
+        parameter = nest.formulas.parameters[outside.get_dim_name(PARAM, at) or ""]
+        if outside.involves_dims(PARAM, at, 1) and not nest.formulas.is_free(parameter):
+            return f"the values that `{parameter}` takes are not known"
+    for op in (access.op, *access.op.ancestors()):
+        parent = op.parent_op
+        if parent is None or op.block is None or (parent.is_function and op.block.is_entry):
+            break
+        if not isinstance(parent, AFFINE_CONTROL):
+            return f"the control flow of `{parent.op_name}` is not affine"
+    return ""
+
+
+def _out_of_range(
+    nest: Nest, access: Access, outside: isl.Set, axis: int, size: Formula | None
+) -> Diagnostic:
+    witness = Witness(nest, *first_point(outside))
+    touches = f"{'writes' if access.writes else 'reads'} `{witness.element(access)}`"
+    limit = f"has the size {witness.evaluate(size)}" if size else "starts at 0"
+    message = f"{witness.iteration(access)} {touches}, but axis {axis} {limit}"
+    diagnostic = Diagnostic("out-of-bounds", message, access.op.location)
+    return diagnostic.note(legend) if (legend := witness.legend(access)) else diagnostic
+
+
+def _unproved(op: Operation, reason: str) -> Diagnostic:
+    message = f"this `{op.op_name}` is not proved to be in range: {reason}"
+    return Diagnostic("unproved-bounds", message, op.location, severity="warning")

@@ -1,0 +1,116 @@
+"""A nest's iterations and dependences as plain lists of numbers, to draw or to look at."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from mlirpy import limits
+from mlirpy.dialects import affine
+from mlirpy.ir import Operation
+from mlirpy.polyhedral.analysis import Kind, carried_values, kind_of
+from mlirpy.polyhedral.errors import TooHard, bad_nest
+from mlirpy.polyhedral.formulas import Formulas
+from mlirpy.polyhedral.nests import Nest
+from mlirpy.polyhedral.solver import DIM, PARAM, bounded_work, coordinates, isl, number
+
+Iteration = tuple[int, ...]
+
+
+class DependentPair(NamedTuple):
+    source: Iteration
+    sink: Iteration
+    kind: Kind
+    is_exact: bool
+
+
+class IterationSpace(NamedTuple):
+    """`iterations` are in the order in which they run. `symbols` has the values used."""
+
+    loops: tuple[affine.For, ...]
+    symbols: dict[str, int]
+    iterations: list[Iteration]
+    pairs: list[DependentPair]
+
+
+def iteration_space(
+    loops: Sequence[affine.For],
+    symbols: Mapping[str, int] | None = None,
+    *,
+    default: int | None = None,
+    arguments_may_overlap: bool = False,
+) -> IterationSpace:
+    """List the iterations of some loops, each inside the one before, and which depend on which.
+
+    `symbols` gives values by name (`{"n": 6}`); a symbol that it leaves out is `default`. It may
+    also fix the variables of the other loops round the last one, which otherwise take the first
+    values for which it runs. Only accesses inside the last loop count.
+    """
+    given = {name.removeprefix("%"): value for name, value in (symbols or {}).items()}
+    nest = Nest([loops[-1]], arguments_may_overlap)
+    place = nest.places[loops[-1].body.entry]
+    shown = [at for at, loop in enumerate(place.loops) if loop in loops]
+    if [place.loops[at] for at in shown] != list(loops):
+        raise bad_nest("each loop must lie inside the one before it", loops[-1].location)
+    with bounded_work(loops[0].location):
+        points = nest.formulas.domain(place).points
+        for access in nest.accesses:  # To meet every parameter.
+            nest.runs(access.place)
+            if access.names_element:
+                nest.subscripts(access)
+        known, used = _fix_parameters(nest.formulas, given, default, loops[0])
+        points &= known
+        for at, variable in enumerate(place.variables):
+            if at not in shown and (first := points.dim_min_val(at)).is_int():
+                name = str(variable).removeprefix("%")
+                used[name] = given.get(name, first.to_python())
+                points = points.fix_val(DIM, at, number(used[name]))
+        iterations = _listed(points, shown, loops[0])
+    pairs: dict[DependentPair, None] = {}
+    for source, sink, level in nest.candidates():
+        if level in shown:
+            with bounded_work(sink.op.location):
+                found, doubt = nest.conflict(source, sink, level)
+                both = found.intersect_domain(points).intersect_range(points).wrap().flatten()
+                rows = _listed(both, shown + [nest.formulas.width + at for at in shown], loops[0])
+            kind, half = kind_of(source, sink), len(shown)
+            pairs |= {DependentPair(row[:half], row[half:], kind, not doubt): None for row in rows}
+    for at, loop in enumerate(loops):
+        if carried_values(loop):
+            steps = pairwise(iterations)
+            turns = ((a, b) for a, b in steps if a[:at] == b[:at] and a[at] != b[at])
+            pairs |= {DependentPair(a, b, "flow", False): None for a, b in turns}
+    return IterationSpace(tuple(loops), used, iterations, sorted(pairs))
+
+
+def _fix_parameters(
+    formulas: Formulas, given: dict[str, int], default: int | None, loop: Operation
+) -> tuple[isl.Set, dict[str, int]]:
+    known, used = formulas.facts, {}
+    for subject in list(formulas.parameters.values()):  # Each comes after those it is made of.
+        parameter = formulas.parameter(subject)
+        values = parameter.intersect_domain(known)
+        if not values.min_val().eq(values.max_val()):
+            name = str(subject).removeprefix("%")
+            if (value := given.get(name, default)) is None:
+                raise bad_nest(f"the loops use `{subject}`, so it needs a value", loop.location)
+            used[name] = value
+            known &= parameter.eq_set(formulas.constant(value))
+    return known, used
+
+
+def _listed(points: isl.Set, kept: list[int], loop: Operation) -> list[Iteration]:
+    """The points of a set whose parameters are fixed, with only the coordinates that are kept."""
+    points = points.project_out(PARAM, 0, points.dim(PARAM))
+    for at in reversed(range(points.dim(DIM))):
+        if at not in kept:
+            points = points.project_out(DIM, at, 1)
+    if not points.is_bounded():
+        raise bad_nest("the iterations cannot be listed, as a bound is not affine", loop.location)
+    if points.count_val().gt(number(limits.MAX_LISTED_POINTS)):
+        message = f"there are more than {limits.MAX_LISTED_POINTS:,} iterations or pairs to list"
+        raise TooHard(message, loop.location)
+    found: list[Iteration] = []
+    points.foreach_point(lambda point: found.append(tuple(coordinates(point))))
+    return sorted(found)

@@ -1,0 +1,110 @@
+"""The one test of legality: does a new order run the sink of a dependence before its source?
+
+A transformation describes its order by a *time* for each run of each access: a list of formulas,
+compared as words are in a dictionary. Runs with equal times keep the order that they had.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir import Operation
+from mlirpy.polyhedral.analysis import carried_values
+from mlirpy.polyhedral.errors import IllegalTransform
+from mlirpy.polyhedral.formulas import Formula
+from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.places import name_of
+from mlirpy.polyhedral.solver import bounded_work, isl
+from mlirpy.polyhedral.witnesses import Witness
+
+Time = Sequence[Formula] | Callable[[Access], Sequence[Formula]]
+"""The same formulas for every access, or a function that gives each its own."""
+
+
+def require_order_kept(
+    nest: Nest,
+    time: Time,
+    change: str,
+    where: isl.Set | None = None,
+    verb: str = "would",
+    may_pass: Callable[[Access, Access], bool] = lambda source, sink: True,
+) -> None:
+    """Raise `IllegalTransform` if the order reverses a dependence whose source lies in `where`.
+
+    The loops round the nest stay as they are, so what they carry is safe. `change` goes in the
+    message: "after the interchange". A certain reversal is reported rather than a possible one.
+    To save work, `may_pass` rules out sinks that plainly cannot overtake a source.
+    """
+    possible = None
+    for source, sink, level in nest.candidates(nest.top.depth):
+        if not may_pass(source, sink):
+            continue
+        with bounded_work(sink.op.location):
+            pairs, doubt = nest.conflict(source, sink, level)
+            if doubt and possible:
+                continue
+            times = [time(access) if callable(time) else time for access in (source, sink)]
+            found = _reversed(pairs if where is None else pairs.intersect_domain(where), *times)
+            if found is None:
+                continue
+            outcome = f"{change} the {'write' if sink.writes else 'read'} {verb} come first"
+            if doubt:
+                possible = _mark(_possible(source, sink, doubt, outcome), source, sink)
+                continue
+            certain = _mark(_certain(nest, source, sink, found, outcome), source, sink)
+        raise IllegalTransform(certain)
+    if possible:
+        raise IllegalTransform(possible)
+
+
+def _reversed(
+    pairs: isl.Map, first: Sequence[Formula], second: Sequence[Formula]
+) -> isl.Map | None:
+    """Some of the pairs whose first time is the later, if there are any."""
+    for mine, theirs in zip(first, second, strict=False):
+        if pairs.is_empty():
+            break
+        if not (found := pairs & mine.gt_map(theirs)).is_empty():
+            return found
+        pairs &= mine.eq_map(theirs)
+    return None
+
+
+def _certain(nest: Nest, source: Access, sink: Access, pairs: isl.Map, outcome: str) -> Diagnostic:
+    before, after = Witness.of_pair(nest, pairs)
+    again = "overwrites" if sink.writes else "reads"
+    first = f"{before.iteration(source)} {_verb(source)} `{before.element(source)}`"
+    message = f"{first}, which {after.iteration(sink)} {again}; {outcome}"
+    diagnostic = Diagnostic("reversed-dependence", message)
+    if legend := before.legend(source, sink):
+        diagnostic.note(legend)
+    return diagnostic
+
+
+def _possible(source: Access, sink: Access, doubt: str, outcome: str) -> Diagnostic:
+    first, second = (f"`{access.op.op_name}`" for access in (source, sink))
+    message = f"{doubt}, so a later {second} may depend on {first}; {outcome}"
+    return Diagnostic("possible-dependence", message)
+
+
+def _verb(access: Access) -> str:
+    return "writes" if access.writes else "reads"
+
+
+def _mark(diagnostic: Diagnostic, source: Access, sink: Access) -> Diagnostic:
+    diagnostic.location = sink.op.location
+    diagnostic.label = f"this {_verb(sink)} later"
+    return diagnostic.note(f"this {_verb(source)} first", source.op.location)
+
+
+def require_nothing_carried(loops: Iterable[Operation], change: str) -> None:
+    for loop in loops:
+        for value in carried_values(loop):
+            carried = f"`{value}` is carried from one iteration of `{name_of(loop)}` to the next"
+            message = f"{carried}; {change} it might be used too early"
+            diagnostic = Diagnostic(
+                "possible-dependence", message, value.location, "used from here"
+            )
+            end = loop.regions[0].entry.terminator or loop
+            raise IllegalTransform(diagnostic.note("its next value is given here", end.location))

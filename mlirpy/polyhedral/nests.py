@@ -1,0 +1,164 @@
+"""The model of some loops: their accesses, and which runs of two accesses touch the same memory.
+
+Two runs *conflict* if they touch one element and at least one writes. The conflicts of two accesses
+are split by *level*: the first loop whose coordinate differs, or the number of shared loops if none
+does. Wherever something is not known, more runs are taken to conflict, and a doubt says why.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mlirpy.ir import Allocates, Block, IsolatedFromAbove, Operation, Reads, Value
+from mlirpy.ir.interfaces import MemoryAccess
+from mlirpy.ir.symbols import SymbolOp
+from mlirpy.polyhedral.formulas import Domain, Formula, Formulas
+from mlirpy.polyhedral.overlap import Overlaps, has_distinct_elements, is_fresh
+from mlirpy.polyhedral.places import AFFINE_CONTROL, Place
+from mlirpy.polyhedral.solver import DIM, SINK, SOURCE, isl, number
+
+
+@dataclass(frozen=True, eq=False)
+class Access:
+    """A read or a write of `memref`, or of any memory if that is None. `order` is in the text."""
+
+    op: Operation
+    place: Place
+    order: int
+    memref: Value | None
+    writes: bool
+
+    @property
+    def names_element(self) -> bool:
+        return isinstance(self.op, MemoryAccess) and self.op.memref is self.memref
+
+
+class Conflict(NamedTuple):
+    """`pairs` maps runs of the source to later runs of the sink."""
+
+    pairs: isl.Map
+    doubt: str
+
+
+class Nest:
+    """Some ops of one block with all inside them, under the affine loops and conditions round them.
+
+    It is a snapshot. `spare` asks for more coordinates than the deepest place needs.
+    """
+
+    def __init__(
+        self, ops: Sequence[Operation], arguments_may_overlap: bool = False, spare: int = 0
+    ) -> None:
+        self.places: dict[Block, Place] = {}
+        self.top = self._place_round(ops[0])
+        self.accesses: list[Access] = []
+        self.ops: list[Operation] = []
+        pending = [(op, self.top) for op in reversed(ops)]
+        while pending:
+            op, place = pending.pop()
+            self.ops.append(op)
+            if not isinstance(op, SymbolOp):  # A definition does not run where it stands.
+                self._add_accesses(op, place)
+            if op in ops or not isinstance(op, IsolatedFromAbove):
+                for block in reversed([block for region in op.regions for block in region]):
+                    self.places[block] = inner = place.inside(block)
+                    pending += [(child, inner) for child in reversed(block.ops)]
+        depth = max((place.depth for place in self.places.values()), default=0)
+        self.formulas = Formulas(self.places, depth + spare)
+        self._overlaps = Overlaps(arguments_may_overlap)
+        self._runs: dict[Place, Domain] = {}
+        self._subscripts: dict[Operation, list[Formula | None]] = {}
+
+    def _place_round(self, op: Operation) -> Place:
+        blocks = []
+        while op.block and isinstance(parent := op.parent_op, AFFINE_CONTROL):
+            blocks.append(op.block)
+            op = parent
+        place = Place()
+        for block in reversed(blocks):
+            self.places[block] = place = place.inside(block)
+        return place
+
+    def _add_accesses(self, op: Operation, place: Place) -> None:
+        touched: list[tuple[Value | None, bool]] = [(None, False), (None, True)]
+        if op.effects is not None:
+            effects = (effect for effect in op.effects if not isinstance(effect, Allocates))
+            touched = [(effect.value(op), not isinstance(effect, Reads)) for effect in effects]
+        for memref, writes in dict.fromkeys(touched):
+            self.accesses.append(Access(op, place, len(self.ops), memref, writes))
+
+    def runs(self, place: Place) -> Domain:
+        """One point for each time that a place is reached: coordinates that it lacks are 0."""
+        if place not in self._runs:
+            points, doubt = self.formulas.domain(place)
+            for at in range(place.depth, self.formulas.width):
+                points = points.fix_val(DIM, at, number(0))
+            self._runs[place] = Domain(points, doubt)
+        return self._runs[place]
+
+    def subscripts(self, access: Access) -> list[Formula | None]:
+        op = access.op
+        assert isinstance(op, MemoryAccess)
+        if op not in self._subscripts:
+            self._subscripts[op] = self.formulas.each(op.access_map, op.indices)
+        return self._subscripts[op]
+
+    def candidates(self, first_level: int = 0) -> Iterator[tuple[Access, Access, int]]:
+        """Each source, sink and level at which there might be a conflict."""
+        groups: dict[Value | None, list[Access]] = {}
+        for access in self.accesses:
+            groups.setdefault(access.memref, []).append(access)
+        written = {memref: [a for a in group if a.writes] for memref, group in groups.items()}
+        written = {memref: group for memref, group in written.items() if group}
+        for source in self.accesses:
+            sinks = [
+                sink
+                for memref, group in (groups if source.writes else written).items()
+                if self._overlaps.may_overlap(source.memref, memref)
+                for sink in group
+            ]
+            for sink in sorted(sinks, key=lambda access: access.order):
+                last = source.place.shared_depth(sink.place) - (sink.order <= source.order)
+                yield from ((source, sink, level) for level in range(first_level, last + 1))
+
+    def conflict(self, source: Access, sink: Access, level: int) -> Conflict:
+        before, after = self.runs(source.place), self.runs(sink.place)
+        pairs = isl.Map.from_domain_and_range(before.points, after.points)
+        for at in range(level):
+            pairs = pairs.equate(SOURCE, at, SINK, at)
+        if level < source.place.shared_depth(sink.place):
+            pairs = pairs.order_lt(SOURCE, level, SINK, level)
+        if any(self._is_private(access.memref, level) for access in (source, sink)):
+            return Conflict(isl.Map.empty(pairs.get_space()), "")
+        doubt = self._doubt_about_memory(source, sink, level)
+        if not doubt:
+            for mine, theirs in zip(self.subscripts(source), self.subscripts(sink), strict=True):
+                if mine and theirs:
+                    pairs &= mine.eq_map(theirs)
+                else:
+                    doubt = f"a subscript of `{source.memref}` is not affine"
+        pairs = pairs.intersect_domain(self.formulas.facts)
+        return Conflict(pairs, doubt or before.doubt or after.doubt)
+
+    def _is_private(self, memref: Value | None, level: int) -> bool:
+        """Whether each turn of the loop at this level allocates the memory anew, and keeps it."""
+        return bool(memref and is_fresh(memref) and self.formulas.depth_of(memref) > level)
+
+    def _doubt_about_memory(self, source: Access, sink: Access, level: int) -> str:
+        """Why comparing the subscripts would not tell whether two accesses meet, if so."""
+        for access in (source, sink):
+            if access.memref is None:
+                return f"`{access.op.op_name}` may touch any memory"
+            if not access.names_element:
+                return f"`{access.op.op_name}` may touch any element of `{access.memref}`"
+        memref = source.memref
+        assert memref and sink.memref
+        if not self._overlaps.is_same(memref, sink.memref):
+            return f"`{memref}` and `{sink.memref}` may overlap"
+        if self.formulas.depth_of(memref) > level:
+            return f"`{memref}` changes from one iteration to the next"
+        if not has_distinct_elements(memref.type):
+            return f"the layout of `{memref}` may give two elements one address"
+        return ""
