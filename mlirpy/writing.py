@@ -9,9 +9,9 @@ from mlirpy.diagnostics.warning import Warn, python_warning
 from mlirpy.dialects.builtin import Module
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
-from mlirpy.syntax.printing import is_classic
 from mlirpy.syntax.printing.base import Printer
 from mlirpy.syntax.printing.modern import ModernPrinter
+from mlirpy.verifier import verify
 from mlirpy.verifier.traversal import diagnose
 
 Target = Literal["modern", "classic", "generic"]
@@ -43,25 +43,24 @@ def _printer(op: Operation, syntax: Target, locations: bool) -> Printer:
 
 
 def _converted(op: Operation, syntax: Target, locations: bool, warn: Warn) -> list[Operation]:
-    """The op itself, or what stands for it in a converted copy of all the IR round it."""
-    functions = op.functions if isinstance(op, Module) else []
-    if all(is_classic(part) == (syntax == "classic") for part in (op, *functions)):
+    """The op itself, or what stands for it in a converted copy of its module or function."""
+    root = op if isinstance(op, Module | FunctionLike) else op.function
+    functions = root.functions if isinstance(root, Module) else []
+    if root is None or all(part.is_classic == (syntax == "classic") for part in (root, *functions)):
         return [op]
-    *_, root = op, *op.ancestors()
-    if not isinstance(root, Module | FunctionLike):
-        return [op]
+    from mlirpy.syntax.classic.back_conversion import make_classic
+    from mlirpy.syntax.classic.conversion import make_modern
+
     copies: dict[Any, Any] = {}
     copy = root.clone(copies)
-    if syntax == "classic":
-        from mlirpy.syntax.classic.back_conversion import make_classic
-
-        replaced = make_classic(copies[op.function or op], locations)
-    else:
-        from mlirpy.syntax.classic.conversion import make_modern
-
-        replaced = make_modern(copies[op.function or op], warn)
-    if (errors := diagnose(copy)) and not diagnose(root):
-        for error in errors:
-            error.note(f"this is valid as it stands, but not once converted to the {syntax} syntax")
-        raise IRError(*errors)
+    try:
+        replaced = make_classic(copy, locations) if syntax == "classic" else make_modern(copy, warn)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        verify(root)  # A conversion relies on each op having its parts.
+        raise
+    # A function that was copied alone has lost sight of those that it calls.
+    errors = [error for error in diagnose(copy) if error.code != "undefined-function"]
+    if errors and not diagnose(root):
+        note = f"this is valid as it stands, but not once converted to the {syntax} syntax"
+        raise IRError(*(error.note(note) for error in errors))
     return replaced.get(copies[op], [copies[op]])

@@ -12,7 +12,7 @@ from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import FloatAttr, IntegerAttr, OpaqueAttr, StringAttr, SymbolRefAttr
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType, TensorType
-from mlirpy.ir.types import FloatType, IntegralType
+from mlirpy.ir.types import FloatType, IntegralType, i1
 from mlirpy.ir.values import Value
 
 GENERIC_WORDS = tuple(
@@ -28,8 +28,11 @@ def create_op(
     own = {key: attributes.pop(key) for key in OWN_ATTRIBUTES.get(word, ()) if key in attributes}
     result = results[0] if results else None
     segments: tuple[int, ...] = ()
-    if "value" in own:
-        own["value"] = _retyped(own["value"], result)
+    for key, value in own.items():
+        if key == "value":
+            own[key] = _retyped(value, result)
+        elif isinstance(value, IntegerAttr) and value.type is not i1:  # Any width will do.
+            own[key] = IntegerAttr(value.value)
     if word == "alloc":
         sizes = min(result.dynamic_count if isinstance(result, MemRefType) else 0, len(operands))
         segments = sizes, len(operands) - sizes

@@ -20,7 +20,7 @@ from mlirpy.syntax.engine.tables import END, WORD, Tables
 from mlirpy.syntax.reading.syntax_errors import explain
 
 _FUNCTION_WORDS = tuple(CLASSIC_KEYWORDS.values())
-_LABEL_END = re.compile(r"\s*(?::|\([^()]*%[^()]*:)")
+_LABEL_END = re.compile(r"\s*(?::|\(\s*%[\w$.-]+\s*:)")
 _TERMINATORS = "`br`, `cond_br` or `return`"
 _GENERIC_EXAMPLE = '%r = "name"(%a, %b) {note: 1} : (i32, i32) -> i32'
 

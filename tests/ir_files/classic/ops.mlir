@@ -4,7 +4,7 @@ mlfunc @arithmetic(%x: f32, %n: index, %v: vector<4xi8>, %t: tensor<*xf32>) {
   %c = muli %n, %n : index
   %d = cmpi "uge", %v, %v : vector<4xi8>
   %e = select %d, %v, %v : vector<4xi8>
-  %f = "cmpi"(%n, %n) {predicate: 2} : (index, index) -> i1
+  %f = "cmpi"(%n, %n) {predicate: 2 : i32} : (index, index) -> i1
   %g = affine_apply (i)[s] -> (i + s, i * 2)(%n)[%n] {note: 1}
   %h = affine.apply () -> (3)()
   %i = addi %g, %g #1 : index
