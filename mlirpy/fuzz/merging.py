@@ -1,0 +1,138 @@
+"""`merge_returns`: pick the transformation that suits a function, and prepare the ground for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import chain, count
+
+from mlirpy.dialects import cf, func
+from mlirpy.flow import is_structured
+from mlirpy.fuzz.blocks import AddPreheader, RouteThroughMerge, SplitBlock
+from mlirpy.fuzz.context import Context
+from mlirpy.fuzz.protocol import Transformation
+from mlirpy.fuzz.refusals import NotApplicable
+from mlirpy.fuzz.return_routes import (
+    ReturnRoutes,
+    boolean_in_entry,
+    default_placeholders,
+    only_jumps,
+)
+from mlirpy.fuzz.returns import MergeFunctionReturns, MergeInfo, UnifyReturns
+from mlirpy.fuzz.values import AddConstant, has_constants
+from mlirpy.ir import Operation
+
+Steps = Iterator[Transformation]
+"""Each is applied before the next is worked out."""
+NameMaker = Callable[[str], str]
+"""Gives a fresh name. It may take its argument as a hint."""
+
+
+def merge_returns(func: Operation) -> list[Transformation]:
+    """Give a function, or each function inside an op, a single return, and say how that was done.
+
+    A structured function stays structured. One with fewer than two returns is skipped. On
+    `NotApplicable`, nothing has changed. The result replays on the outermost module.
+    """
+    functions = _with_several_returns(func)
+    for function in functions:
+        trial = function.clone()
+        try:
+            _merge(Context(trial), trial)
+        except NotApplicable as refusal:
+            place = refusal.diagnostics[0].location
+            reason = f"cannot merge the returns of `@{function.name}`: {refusal.reason}"
+            raise NotApplicable(reason, place if place.is_known else function.location) from None
+    if not functions:
+        return []
+    ctx = Context([func, *func.ancestors()][-1])
+    return [step for function in functions for step in _merge(ctx, function)]
+
+
+def _with_several_returns(root: Operation) -> list[func.Func]:
+    def has_several(function: func.Func) -> bool:
+        if sum(isinstance(block.last_op, func.Return) for block in function.body) < 2:
+            return False
+        return not is_structured(function) or len(ReturnRoutes(function).returns) > 1
+
+    return list(filter(has_several, root.walk(func.Func)))
+
+
+def _merge(ctx: Context, function: func.Func) -> list[Transformation]:
+    given: set[str] = set()
+
+    def new_name(stem: str) -> str:
+        names = chain([stem], (f"{stem}_{number}" for number in count(1)))
+        given.add(name := next(n for n in names if n not in given and ctx.is_fresh(n)))
+        return name
+
+    applied = []
+    form = steps_to_merge if is_structured(function) else steps_to_unify
+    for step in form(ctx, function, new_name):
+        step.apply(ctx)
+        applied.append(step)
+    return applied
+
+
+def reference_to(ctx: Context, function: func.Func) -> str:
+    """`@name` reads best, but finds only a function that is directly in the module."""
+    return f"@{function.name}" if function.parent_op is ctx.module else ctx.name_of(function)
+
+
+def steps_to_unify(ctx: Context, function: func.Func, new_name: NameMaker) -> Steps:
+    values = tuple(new_name("result") for _ in function.function_type.results)
+    yield UnifyReturns(reference_to(ctx, function), new_name("exit"), values)
+
+
+def steps_to_merge(ctx: Context, function: func.Func, new_name: NameMaker) -> Steps:
+    """What establishes the preconditions of `MergeFunctionReturns`, and then that itself."""
+    name, results = reference_to(ctx, function), function.function_type.results
+    for truth in (False, True):
+        if not boolean_in_entry(function, truth):
+            yield AddConstant(name, "i1", int(truth), new_name(str(truth).lower()))
+    if (end := function.body.entry.last_op) and not isinstance(end, cf.Br):
+        yield SplitBlock(ctx.name_of(end), new_name("start"))
+    yield from _empty_the_merges(ctx, ReturnRoutes(function), new_name)
+    routes = ReturnRoutes(function)
+    yield from _route_values(ctx, routes, new_name)
+    types = [type for m in routes.merges for type in (*(a.type for a in m.arguments), *results)]
+    for type in dict.fromkeys(types):
+        if type not in default_placeholders(function):
+            yield AddConstant(name, str(type), 0 if has_constants(type) else None, new_name("any"))
+    infos = {
+        ctx.name_of(m): MergeInfo(
+            new_name("is_returning"), tuple(new_name("maybe") for _ in results)
+        )
+        for m in routes.merges
+    }
+    header, never, exit = map(new_name, ("once", "never", "exit"))
+    values = tuple(new_name("result") for _ in results)
+    yield MergeFunctionReturns(name, header, never, exit, values, None, infos)
+
+
+def _empty_the_merges(ctx: Context, routes: ReturnRoutes, new_name: NameMaker) -> Steps:
+    for merge in routes.merges:
+        if routes.structure[merge].continue_target:
+            arguments = tuple(new_name("forwarded") for _ in merge.arguments)
+            yield AddPreheader(ctx.name_of(merge), new_name("preheader"), arguments)
+        elif merge.first_op and not only_jumps(merge):
+            yield SplitBlock(ctx.name_of(merge.first_op), new_name("after"))
+
+
+def _route_values(ctx: Context, routes: ReturnRoutes, new_name: NameMaker) -> Steps:
+    """A value that a return may skip must leave its loop as an argument of the merge."""
+    structure, graph = routes.structure, routes.would_be_graph()
+    broken = list(graph.broken_uses())
+    for merge in (structure[block] for block in routes.merges):
+        header = merge.immediate_structural_dominator
+        used_beyond = dict.fromkeys(u.value for u, at in broken if merge.dominates(structure[at]))
+        stranded = [
+            value
+            for value in used_beyond
+            if value.block and header in (home := structure[value.block]).enclosing_headers()
+            if home.dominates(merge)
+        ]
+        for value in stranded:
+            name = new_name("routed")
+            yield RouteThroughMerge(ctx.name_of(value), ctx.name_of(merge.block), name)
+        if stranded:
+            broken = list(graph.broken_uses())
