@@ -20,9 +20,11 @@ from mlirpy.fuzz.encoding import Fresh
 from mlirpy.fuzz.protocol import Transformation
 from mlirpy.fuzz.refusals import require
 from mlirpy.fuzz.rewiring import require_edges_pass_operands, structure_of
-from mlirpy.ir import Block, Operation, Use, Value, split_block
+from mlirpy.ir import Block, Operation, Value, split_block
 from mlirpy.ir.editing import allows_several_blocks
 from mlirpy.passes import convert_scf_to_cf
+
+JOINS = BlockType.MERGE | BlockType.CONTINUE
 
 
 @dataclass(frozen=True)
@@ -111,31 +113,34 @@ class PermuteBlocks(Transformation):
 class RouteThroughMerge(Transformation):
     """A value that dominates a merge becomes its new argument, for the uses that it dominates.
 
-    The two are not recorded as synonyms: merging returns will pass a placeholder there.
+    A continue target will do as well. Edges from unreachable blocks pass `placeholder`, a value of
+    the entry block, if that exists. No synonym is recorded: a return may come to pass another value.
     """
 
     kind = "route_through_merge"
     value: str
     merge: str
     new_argument: Fresh
+    placeholder: str | None = None
 
     def check_then_edit(self, ctx: Context) -> Iterator[None]:
         merge, region, _ = find_block(ctx, self.merge)
         value, structure = ctx.find(self.value, Value), structure_of(region)
         node, home = structure[merge], value.block
-        require(BlockType.MERGE in node.types, f"`{self.merge}` is not a merge")
+        require(node.types & JOINS, f"`{self.merge}` is not a merge or a continue target")
         is_above = home and home is not merge and home in structure
         reason = f"`{self.value}` does not dominate `{self.merge}`"
         require(home and is_above and structure[home].dominates(node), reason)
+        placeholder = self._placeholder(ctx, value, merge)
         require_edges_pass_operands(merge)
         ctx.require_fresh(self.new_argument)
 
-        def holder(use: Use) -> Node[Block]:
-            op = ancestor_in(region, use.op)
-            assert op and op.block
-            return structure[op.block]
+        def holder(op: Operation) -> Node[Block]:
+            outer = ancestor_in(region, op)
+            assert outer and outer.block
+            return structure[outer.block]
 
-        uses = [use for use in value.uses if node.dominates(holder(use))]
+        uses = [use for use in value.uses if node.dominates(holder(use.op))]
         for use in uses:
             require_replaceable(use)
             if region.parent_op is not merge.function:  # Only there is any argument a symbol.
@@ -146,7 +151,17 @@ class RouteThroughMerge(Transformation):
         for use in uses:
             use.op.set_operand(use.index, argument)
         for edge in merge.incoming_edges:
-            edge.redirect(merge, [*edge.arguments, value])
+            source = holder(edge.op)
+            passed = argument if node.dominates(source) else value
+            edge.redirect(merge, [*edge.arguments, passed if source.reachable else placeholder])
+
+    def _placeholder(self, ctx: Context, value: Value, merge: Block) -> Value:
+        if self.placeholder is None or ctx.lookup(self.placeholder) is None:
+            return value
+        found = ctx.find(self.placeholder, Value)
+        fits = merge.region and found.block is merge.region.entry and found.type is value.type
+        require(fits, f"`{self.placeholder}` is not a `{value.type}` of the entry block")
+        return found
 
 
 @dataclass(frozen=True)

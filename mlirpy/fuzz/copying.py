@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from mlirpy.dialects.builtin import Module
+from mlirpy.syntax.classic.conversion import to_modern
 from mlirpy.verifier import verify
 
 
@@ -11,4 +12,4 @@ def modern_copy(module: Module) -> Module:
     if not isinstance(module, Module):
         raise TypeError(f"expected a module, found `{type(module).__name__}`; parse it first")
     verify(module)
-    return module.clone()
+    return to_modern(module)

@@ -1,4 +1,4 @@
-"""Transformations that add what never runs: edges behind a guard, and the blocks that they reach."""
+"""Transformations that add what never runs: edges behind a guard, and blocks behind those."""
 
 from __future__ import annotations
 
@@ -176,7 +176,8 @@ class AddDeadCode(Transformation):
             require_types(operands, callee.function_type.inputs, "the arguments")
             ctx.require_enough(self.results, len(callee.function_type.results))
             yield
-            ctx.insert(func.Call(callee, operands), before, *self.results)
+            call = func.Call(callee.name, operands, outputs=callee.function_type.results)
+            ctx.insert(call, before, *self.results)
         elif self.op == memref.Store.op_name:
             type = operands[1].type if len(operands) > 1 else None
             if not isinstance(type, MemRefType):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, count
 
 from mlirpy.dialects import cf, func
-from mlirpy.flow import is_structured
+from mlirpy.flow import Node, Structure, is_structured
 from mlirpy.fuzz.blocks import AddPreheader, RouteThroughMerge, SplitBlock
 from mlirpy.fuzz.context import Context
 from mlirpy.fuzz.protocol import Transformation
@@ -18,8 +18,9 @@ from mlirpy.fuzz.return_routes import (
     only_jumps,
 )
 from mlirpy.fuzz.returns import MergeFunctionReturns, MergeInfo, UnifyReturns
+from mlirpy.fuzz.rewiring import WouldBeGraph
 from mlirpy.fuzz.values import AddConstant, has_constants
-from mlirpy.ir import Operation
+from mlirpy.ir import Block, Operation, Type, Value
 
 Steps = Iterator[Transformation]
 """Each is applied before the next is worked out."""
@@ -96,8 +97,7 @@ def steps_to_merge(ctx: Context, function: func.Func, new_name: NameMaker) -> St
     yield from _route_values(ctx, routes, new_name)
     types = [type for m in routes.merges for type in (*(a.type for a in m.arguments), *results)]
     for type in dict.fromkeys(types):
-        if type not in default_placeholders(function):
-            yield AddConstant(name, str(type), 0 if has_constants(type) else None, new_name("any"))
+        yield from _provide_placeholder(ctx, function, type, new_name)
     infos = {
         ctx.name_of(m): MergeInfo(
             new_name("is_returning"), tuple(new_name("maybe") for _ in results)
@@ -118,21 +118,39 @@ def _empty_the_merges(ctx: Context, routes: ReturnRoutes, new_name: NameMaker) -
             yield SplitBlock(ctx.name_of(merge.first_op), new_name("after"))
 
 
+def _provide_placeholder(
+    ctx: Context, function: func.Func, type: Type, new_name: NameMaker
+) -> Steps:
+    if type not in default_placeholders(function):
+        number = 0 if has_constants(type) else None
+        yield AddConstant(reference_to(ctx, function), str(type), number, new_name("any"))
+
+
 def _route_values(ctx: Context, routes: ReturnRoutes, new_name: NameMaker) -> Steps:
-    """A value that a return may skip must leave its loop as an argument of the merge."""
-    structure, graph = routes.structure, routes.would_be_graph()
-    broken = list(graph.broken_uses())
-    for merge in (structure[block] for block in routes.merges):
-        header = merge.immediate_structural_dominator
-        used_beyond = dict.fromkeys(u.value for u, at in broken if merge.dominates(structure[at]))
-        stranded = [
-            value
-            for value in used_beyond
-            if value.block and header in (home := structure[value.block]).enclosing_headers()
-            if home.dominates(merge)
-        ]
-        for value in stranded:
-            name = new_name("routed")
-            yield RouteThroughMerge(ctx.name_of(value), ctx.name_of(merge.block), name)
-        if stranded:
-            broken = list(graph.broken_uses())
+    """Where a new path goes round a definition, the value must go on as an argument.
+
+    That argument may be gone round in turn, so values leave their loops innermost first.
+    """
+    function, graph = routes.function, routes.would_be_graph()
+    while joins := _first_joins(routes.structure, graph):
+        for value, join in joins:
+            placeholder = None
+            if not all(source.reachable for source in join.predecessors):
+                yield from _provide_placeholder(ctx, function, value.type, new_name)
+                placeholder = ctx.name_of(default_placeholders(function)[value.type])
+            names = ctx.name_of(value), ctx.name_of(join.block), new_name("routed")
+            yield RouteThroughMerge(*names, placeholder)
+
+
+def _first_joins(old: Structure[Block], new: WouldBeGraph) -> list[tuple[Value, Node[Block]]]:
+    """On the way to each broken use, the first block that the value would cease to dominate."""
+    found: dict[tuple[Value, Node[Block]], None] = {}
+    for use, block in new.broken_uses():
+        if old[block].reachable:  # Else the value never dominated this use: nothing can mend that.
+            join = old[block]
+            while (above := join.immediate_dominator) and not new.is_available_at_end(
+                use.value, above.block
+            ):
+                join = above
+            found[use.value, join] = None
+    return list(found)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import get_args
 
 from mlirpy.dialects import cf, func, memref, scf
-from mlirpy.flow import BlockType, Node, is_structured
+from mlirpy.flow import Node, is_structured
 from mlirpy.fuzz import blocks, dead_code, returns, selections, values
 from mlirpy.fuzz.choosing import NUMBERS, Chooser
 from mlirpy.fuzz.conditions import require_no_affine_use
@@ -44,7 +44,7 @@ def _permute_blocks(c: Chooser) -> Steps:
 
 
 def _route_through_merge(c: Chooser) -> Steps:
-    merge = c.node(lambda node: BlockType.MERGE in node.types).block
+    merge = c.node(lambda node: node.types & blocks.JOINS).block
     assert merge.first_op
     value = c.pick(v for v in c.available(merge.first_op) if v.is_used)
     for use in value.uses:
@@ -83,7 +83,8 @@ def _add_dead_continue(c: Chooser) -> Steps:
 def _add_dead_edge(
     c: Chooser, make: Callable[..., Transformation], node: Node[Block], target: Node[Block] | None
 ) -> Steps:
-    assert target and (jump := node.terminator)
+    jump = node.terminator
+    assert target and jump
     types = [argument.type for argument in target.block.arguments]
     yield from c.provide_guard(jump)
     yield from c.provide(types, jump)

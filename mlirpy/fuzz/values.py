@@ -148,7 +148,7 @@ class ObfuscateConstant(Transformation):
         # The cell is made at the start, so that a loop does not make one on each trip.
         start = function_round(user.block, self.user).body.entry.first_op
         assert start
-        cell = ctx.insert(memref.Alloca(MemRefType((), constant.type)), start, self.first)
+        cell = ctx.insert(memref.Alloca(result=MemRefType((), constant.type)), start, self.first)
         stored = ctx.insert(arith.Constant(constant), start, self.second)
         ctx.insert(memref.Store(stored, cell, ()), start)
         return memref.Load(cell, ())

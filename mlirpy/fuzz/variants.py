@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 from mlirpy.dialects.builtin import Module
 from mlirpy.fuzz.choosing import Chooser
@@ -15,6 +16,8 @@ from mlirpy.fuzz.proposals import PROPOSERS
 from mlirpy.fuzz.protocol import Transformation, kind_named
 from mlirpy.fuzz.refusals import NotApplicable
 from mlirpy.fuzz.saved import SavedList, steps_for
+
+Kinds = Iterable[str | type[Transformation]]
 
 _PROPOSALS_PER_STEP = 20
 
@@ -31,33 +34,36 @@ class Variant:
     skipped: list[tuple[int, str]] = field(default_factory=list)
 
 
-def fuzz(
-    module: Module,
-    seed: int = 0,
-    steps: int = 50,
-    kinds: Iterable[str | type[Transformation]] | None = None,
-) -> Variant:
+def fuzz(module: Module, seed: int = 0, steps: int = 50, kinds: Kinds | None = None) -> Variant:
     """Apply up to `steps` random transformations to a copy. One seed always gives one result."""
+    copy = modern_copy(module)
+    return Variant(copy, list(fuzz_in_place(copy, seed, steps, kinds)))
+
+
+def fuzz_in_place(
+    module: Module, seed: int, steps: int, kinds: Kinds | None = None
+) -> Iterator[Transformation]:
+    """Yields each transformation once it has been applied."""
     if steps < 0:
         raise ValueError(f"`steps` cannot be negative, but is {steps}")
     allowed = list(PROPOSERS) if kinds is None else _chosen_kinds(kinds)
-    variant = Variant(modern_copy(module))
-    applied, ctx, rng = variant.transformations, Context(variant.module), random.Random(seed)
-    chooser, weights = Chooser(ctx, rng), [PROPOSERS[kind][1] for kind in allowed]
-    for _ in range(_PROPOSALS_PER_STEP * steps if allowed else 0):
-        propose, _ = PROPOSERS[rng.choices(allowed, weights)[0]]
+    chooser = Chooser(Context(module), random.Random(seed))
+    return islice(_apply_proposals(chooser, allowed, _PROPOSALS_PER_STEP * steps), steps)
+
+
+def _apply_proposals(
+    chooser: Chooser, allowed: list[type[Transformation]], proposals: int
+) -> Iterator[Transformation]:
+    weights = [PROPOSERS[kind][1] for kind in allowed]
+    for _ in range(proposals if allowed else 0):
+        propose = PROPOSERS[chooser.rng.choices(allowed, weights)[0]][0]
         with suppress(NotApplicable):
-            for step in propose(chooser):
-                if type(step) not in allowed:
-                    break
-                step.apply(ctx)
-                applied.append(step)
-                if len(applied) == steps:
-                    return variant
-    return variant
+            for step in takewhile(lambda step: type(step) in allowed, propose(chooser)):
+                step.apply(chooser.ctx)
+                yield step
 
 
-def _chosen_kinds(kinds: Iterable[str | type[Transformation]]) -> list[type[Transformation]]:
+def _chosen_kinds(kinds: Kinds) -> list[type[Transformation]]:
     """In the order of the table, so that the caller may pass a set."""
     listed = [kinds] if isinstance(kinds, str) else kinds
     chosen = {kind_named(kind) if isinstance(kind, str) else kind for kind in listed}

@@ -10,6 +10,7 @@ from mlirpy.passes.hoisting import loop_invariant_code_motion
 from mlirpy.passes.inlining import inline
 from mlirpy.passes.lowering import convert_scf_to_cf, convert_to_cfg, lower_affine
 from mlirpy.passes.promotion import mem2reg
+from mlirpy.passes.returns import merge_returns
 from mlirpy.passes.value_numbering import cse
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "loop_invariant_code_motion",
     "lower_affine",
     "mem2reg",
+    "merge_returns",
     "reg2mem",
     "sccp",
     "symbol_dce",

@@ -1,0 +1,52 @@
+"""Print a variant of a file: a program that looks different and behaves the same.
+
+One seed always gives one variant. `--save` keeps the list of transformations for `mlirpy replay`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+from mlirpy.cli import console, files, progress
+from mlirpy.cli.console import Exit, UsageError
+from mlirpy.diagnostics.messages import plural
+from mlirpy.fuzz.copying import modern_copy
+from mlirpy.fuzz.saved import SavedList
+from mlirpy.fuzz.variants import fuzz_in_place
+from mlirpy.writing import to_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="FILE", help="a file or -")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+    parser.add_argument("--steps", type=int, default=50, metavar="N", help="default: 50")
+    parser.add_argument("--kinds", metavar="KIND,...", help="only these, as in `split_block`")
+    parser.add_argument("--save", metavar="LIST", help="write the transformations, as JSON")
+    parser.add_argument("-o", "--output", default="-", metavar="OUT", help="default: -")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    if args.save:
+        require_apart(args.save, args.output, "`--save` and `-o` name the same place")
+        if args.path != "-":
+            require_apart(args.save, args.path, "`--save` would overwrite the input")
+            require_apart(args.output, args.path, "the list needs the input, which `-o` overwrites")
+    original = modern_copy(files.load(args.path))
+    variant = original.clone()
+    kinds = None if args.kinds is None else [kind.strip() for kind in args.kinds.split(",")]
+    try:
+        steps = fuzz_in_place(variant, args.seed, args.steps, kinds)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    applied = list(progress.track(steps, args.steps, "fuzzing"))
+    if args.save:
+        files.write(args.save, SavedList.of(original, applied).to_text())
+    files.write(args.output, to_text(variant))
+    console.tell(f"applied {plural(len(applied), 'transformation')} with --seed {args.seed}")
+    return Exit.OK
+
+
+def require_apart(first: str, second: str, complaint: str) -> None:
+    if os.path.realpath(first) == os.path.realpath(second):
+        raise UsageError(complaint)
