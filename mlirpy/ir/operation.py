@@ -149,6 +149,10 @@ class Operation(metaclass=_Slotted):
         cls.classic_name = classic
         if name:
             cls.op_name = name
+            if not registry.is_stock(cls):  # Ours are tested, and must load quickly.
+                from mlirpy.ir.declarations import check_declaration
+
+                check_declaration(cls)
             registry.register_op(cls)
 
     def __init__(self, *fields: Any, **named_fields: Any) -> None:

@@ -7,10 +7,13 @@ be out of bounds or read what the loop writes.
 
 from __future__ import annotations
 
+from functools import cache
+
 from mlirpy.analysis import dominators, natural_loops
 from mlirpy.analysis.effects import EffectSummary
 from mlirpy.ir import Loop, Operation, Reads, Region, RegionBranch, Value
 from mlirpy.ir.effects import Effect
+from mlirpy.passes.clobbering import Addresses, changed_by, may_overlap, read_by
 from mlirpy.rewrite import register_pass
 
 
@@ -34,6 +37,10 @@ def _hoist_from_loop_op(loop: Loop, effects: EffectSummary) -> None:
     def is_outside(value: Value) -> bool:
         return value.block is None or value.block.parent_op is not loop
 
+    @cache
+    def changed() -> Addresses:
+        return changed_by(loop) if effects.changes_memory(loop) else ()
+
     # An unknown effect may be a check that stops the program before the op is reached.
     is_sure = loop.runs_at_least_once and Effect not in effects.kinds(loop)
     for op in [op for region in loop.regions for block in region for op in block]:
@@ -42,14 +49,10 @@ def _hoist_from_loop_op(loop: Loop, effects: EffectSummary) -> None:
         if _is_harmless(op, effects):
             can_leave = all(map(is_outside, op.outside_values()))
         else:
-            can_leave = is_sure and not op.regions and _reads_the_same(op, loop, effects)
+            can_leave = is_sure and not op.regions and effects.kinds(op) <= {Reads}
+            can_leave = can_leave and not (op.effects and may_overlap(read_by(op), changed()))
         if can_leave:
             op.move_before(loop)
-
-
-def _reads_the_same(op: Operation, loop: Loop, effects: EffectSummary) -> bool:
-    kinds = effects.kinds(op)
-    return not kinds or (kinds == {Reads} and not effects.changes_memory(loop))
 
 
 def _is_harmless(op: Operation, effects: EffectSummary) -> bool:

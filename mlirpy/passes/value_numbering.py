@@ -16,6 +16,7 @@ from mlirpy.decorations.moving import stored_entries
 from mlirpy.graphs import DominatorTree
 from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir import Block, Commutative, IsolatedFromAbove, Operation, Reads, Value
+from mlirpy.passes.clobbering import MAX_ADDRESSES, Addresses, changed_by, may_overlap, read_by
 from mlirpy.rewrite import register_pass
 
 Table = dict[Hashable, Operation]
@@ -25,8 +26,8 @@ Table = dict[Hashable, Operation]
 def cse(root: Operation) -> None:
     """Replace an op by an equal one that dominates it, and erase unused ops on the way.
 
-    A read is merged only with one in the same block, with no write between. Ops with regions are
-    not compared.
+    A read is merged only with one in the same block, if nothing between may write what
+    it reads. Ops with regions are not compared.
     """
     numbering = _Numbering(root)
     run_tasks(numbering.visit_regions(root, {}))
@@ -50,14 +51,16 @@ class _Numbering:
 
     def _visit_block(self, block: Block, tree: DominatorTree[Block] | None, table: Table) -> Task:
         outer_size = len(table)
-        reads: Table = {}
+        reads: dict[Addresses, Table] = {}
         for op in block:
             if op.regions:
                 yield self.visit_regions(op, table)
             elif op.results and not op.is_terminator and self._effects.kinds(op) <= {Reads}:
-                self._number(op, reads if op.effects else table)
+                self._number(op, reads.setdefault(read_by(op), {}) if op.effects else table)
+                continue
             if reads and self._effects.changes_memory(op):
-                reads.clear()
+                changed = changed_by(op) if len(reads) <= MAX_ADDRESSES else None
+                reads = {read: ops for read, ops in reads.items() if not may_overlap(read, changed)}
         for child in tree.children(block) if tree else ():
             yield self._visit_block(child, tree, table)
         while len(table) > outer_size:

@@ -1,0 +1,44 @@
+"""Can one op change what another reads?
+
+Addresses are compared whole, not element by element, so an answer holds across the trips of a loop.
+"""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from mlirpy.ir import Allocates, Operation, Reads, Value
+from mlirpy.ir.roles import is_address
+from mlirpy.walkers import alias
+
+# Past these the answer is "anything", which keeps the work for each op bounded.
+_MAX_OPS, MAX_ADDRESSES = 1000, 16
+
+Addresses = tuple[Value, ...] | None
+"""None stands for all memory."""
+
+
+def read_by(op: Operation) -> Addresses:
+    """For an op that has no regions, and only reads."""
+    return _known([effect.value(op) for effect in op.effects or ()])
+
+
+def changed_by(op: Operation) -> Addresses:
+    """What the op, or one inside it, writes or frees."""
+    ops = list(islice(op.walk(), _MAX_OPS + 1))
+    if len(ops) > _MAX_OPS or any(inner.effects is None for inner in ops):
+        return None
+    effects = ((effect, inner) for inner in ops for effect in inner.effects or ())
+    return _known([e.value(inner) for e, inner in effects if not isinstance(e, Reads | Allocates)])
+
+
+def may_overlap(read: Addresses, changed: Addresses) -> bool:
+    if read is None or changed is None:
+        return changed != ()
+    return any(alias(a, b) for a in read for b in changed)
+
+
+def _known(values: list[Value | None]) -> Addresses:
+    addresses = {value: None for value in values if value is not None and is_address(value)}
+    is_known = len(addresses) == len(set(values)) <= MAX_ADDRESSES
+    return tuple(addresses) if is_known else None
