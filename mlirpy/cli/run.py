@@ -16,12 +16,14 @@ from typing import Any
 from mlirpy import extras
 from mlirpy.cli import console, files
 from mlirpy.cli.console import Exit, UsageError
+from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.messages import shorten
 from mlirpy.diagnostics.rendering import visible
 from mlirpy.execute import ArgumentError, Cache, Program, Record, Step
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.shaped_types import AnyMemRefType
 from mlirpy.runtime import POISON
+from mlirpy.scripts import explain_exception
 
 _WORDS = {"true": 1, "false": 0, "poison": POISON}
 _WIDEST_DECIMAL = 8192  # Bits. Python refuses to write much longer integers in decimal.
@@ -42,6 +44,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Exit:
+    try:
+        return _run(args)
+    except Exception as error:
+        if not args.load or isinstance(error, IRError | UsageError | OSError | extras.MissingExtra):
+            raise
+        raise IRError(*explain_exception(error, "an op's own code")) from error
+
+
+def _run(args: argparse.Namespace) -> Exit:
     program = Program(files.load(args.path), verify=False)
     words = list(args.arguments)
     is_named = words and (words[0].startswith("@") or words[0] in program.module)

@@ -1,7 +1,8 @@
 """Running the IR: each function is compiled to Python once, with every check left in.
 
-`program` is the front. `compiler` writes the Python, with `inlining`, `accesses` and `structured`
-for what must be fast; `machine` runs it. What an op means is on its class (see `mlirpy.runtime`).
+`program` is the front. `compiler` and `regions` write the Python, with `inlining`, `accesses` and
+`structured` for what must be fast; `machine` runs it. What an op means is on its class (see
+`mlirpy.runtime`).
 """
 
 from mlirpy.execute.cache import Cache, Traffic

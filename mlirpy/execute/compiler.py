@@ -15,6 +15,7 @@ from mlirpy.dialects import scf
 from mlirpy.execute import accesses, structured
 from mlirpy.execute.conversions import normalized
 from mlirpy.execute.inlining import CALL, template_of
+from mlirpy.execute.regions import exit_count, on_request
 from mlirpy.execute.units import Unit, tuple_of
 from mlirpy.graphs import reverse_postorder
 from mlirpy.graphs.tasks import Task, run_tasks
@@ -237,51 +238,11 @@ class Compiler:
         if emit := structured.EMITTERS.get(type(op)):
             yield emit(self, op)
         elif protocol.convention(type(op)).runs_regions:
-            yield self.on_request(op)
+            yield on_request(self, op)
         else:
             self.simple(op)
         if op.is_allocation_scope:
             unit.line(f"m.unwind({mark})")
-
-    def on_request(self, op: Operation) -> Task:
-        """Run whichever regions the op's generator asks for, until it returns."""
-        unit = self.unit
-        # A terminator's regions, such as those of a reduction, are run by the op round it.
-        ends = [block.terminator for region in op.regions for block in region]
-        held = [region for end in ends if end for region in end.regions]
-        regions = [*op.regions, *(r for r in held if all(block.terminator for block in r))]
-        numbers = unit.bind({region: number for number, region in enumerate(regions)})
-        runs, number, values = unit.fresh(), unit.fresh(), unit.fresh()
-        if not op.sees_poison:
-            self.require_sound(op.operands)
-        unit.assign([runs, values], [self.invocation(op, op.operands), "None"])
-        with unit.under("while True"):
-            unit.line(f"{number}, {values} = {unit.bind(_resume)}({runs}, {values}, {numbers})")
-            unit.line(f"if {number} is None: break")
-            for region in map(regions.__getitem__, unit.cases(number, range(len(regions)))):
-                targets = [unit.fresh() for _ in range(exit_count(region))]
-                unit.line(f"{tuple_of(unit.declare(region.arguments))} = {values}")
-                yield self.region(region, targets)
-                unit.assign([values], [tuple_of(targets)])
-        results = f"{unit.bind(protocol.as_results)}({unit.bind(op)}, {values})"
-        unit.line(f"{tuple_of(unit.declare(op.results))} = {results}")
-
-
-def _resume(
-    runs: protocol.RegionRuns[Any], values: Any, numbers: dict[Region, int]
-) -> tuple[int | None, Any]:
-    try:
-        region, arguments = runs.send(values)
-    except StopIteration as end:
-        return None, end.value
-    return numbers[region], arguments
-
-
-def exit_count(region: Region) -> int:
-    """How many values the region gives back."""
-    ends = (block.terminator for block in region)
-    counts = (len(protocol.given_back(end)) for end in ends if end and not end.successors)
-    return max(counts, default=0)
 
 
 def _constant(op: ConstantLike) -> Any:

@@ -49,8 +49,10 @@ class Step(NamedTuple):
 
 
 def _binding(value: object, contents: object) -> str:
-    is_huge = isinstance(contents, int) and contents.bit_length() > 1024  # `repr` may refuse.
-    return f"{value} = {shorten(format(contents, '#x') if is_huge else repr(contents), 100)}"
+    try:
+        return f"{value} = {shorten(repr(contents), 100)}"
+    except ValueError:  # Python refuses to write an integer of thousands of digits.
+        return f"{value} = <too long to show>"
 
 
 class Machine:

@@ -29,9 +29,10 @@ def function_for(declaration: FunctionLike) -> Callable[..., str] | None:
     if name in _PUNCTUATION:
         return lambda: _PUNCTUATION[name]
     if name in _NUMBERS and isinstance(signature.inputs[0], _NUMBERS[name]):
-        return lambda n: _number(i64.unsigned(n) if name == "printU64" else n)
+        return _unsigned if name == "printU64" else _number
     if (found := _MEMREF.fullmatch(name)) and isinstance(signature.inputs[0], ShapedType):
-        return lambda buffer: _memref(buffer, is_unranked=not found[1])
+        show = _unsigned if found[2] == "Ind" else _number
+        return lambda buffer: _memref(buffer, show, is_unranked=not found[1])
     return None
 
 
@@ -44,13 +45,17 @@ def _number(number: Any) -> str:
     return "-nan" if math.isnan(number) and math.copysign(1, number) < 0 else f"{number:g}"
 
 
-def _memref(buffer: Buffer | Tensor, is_unranked: bool) -> str:
+def _unsigned(number: Any) -> str:
+    return _number(i64.unsigned(number) if isinstance(number, int) else number)
+
+
+def _memref(buffer: Buffer | Tensor, show: Callable[[Any], str], is_unranked: bool) -> str:
     offset = buffer.offset if isinstance(buffer, Buffer) else 0
     header = (
         f"{'Unranked ' * is_unranked}Memref base@ = 0x0 rank = {buffer.rank}"
         f" offset = {offset} sizes = {list(buffer.shape)} strides = {list(buffer.strides)}"
     )
-    rows = [_number(buffer[indices]) for indices in buffer.indices()]
+    rows = [show(buffer[indices]) for indices in buffer.indices()]
     for axis, size in reversed(list(enumerate(buffer.shape))):
         is_last = axis == buffer.rank - 1
         gap = ",  " + " " * axis if is_last else ", \n" + " " * (axis + 1)

@@ -131,6 +131,8 @@ class Program:
 
     def function(self, name: str) -> FunctionLike:
         """The function of that name, given with or without `@`."""
+        if not isinstance(name, str):
+            raise TypeError(f"expected the name of a function, found `{type(name).__name__}`")
         table = self._symbols.table(self.module)
         found = table.get(name) or table.get(name.removeprefix("@"))
         if isinstance(found, FunctionLike):

@@ -16,7 +16,7 @@ from mlirpy.runtime.protocol import apply, convention
 from mlirpy.runtime.tensors import Tensor
 
 MAX_FOLDED_ELEMENTS = 1 << 12  # Folding is meant to make a program smaller.
-_WIDEST_FLOAT = 64  # Python's own. Wider formats run at that precision, and so are never folded.
+_WIDEST_FLOAT = 64  # Python's own. A wider constant has been rounded to it, so is never folded.
 
 
 def value_of(attribute: Attribute) -> Any:

@@ -138,6 +138,19 @@ def test_json(run):
     assert (status, json.loads(out)["diagnostics"][0]["line"]) == (1, 3)
 
 
+def test_an_exception_in_a_loaded_op_is_located(run, tmp_path):
+    (tmp_path / "broken_op.py").write_text(
+        "from mlirpy.ir import Operation\n"
+        "class Broken(Operation, name='exec_script.broken'):\n"
+        "    def evaluate(self): 1 / 0\n"
+    )
+    (tmp_path / "echo.mlir").write_text(
+        'func.func @main() { "exec_script.broken"() : () -> ()\nreturn }'
+    )
+    status, _, err = run("--load broken_op.py")
+    assert status == 1 and "broken_op.py:3" in err
+
+
 def test_npy_files(run, tmp_path):
     numpy = pytest.importorskip("numpy")
     numpy.save("good.npy", numpy.array([3.0, 4.0], dtype=">f8"))

@@ -122,6 +122,11 @@ def test_the_values_and_the_callers_of_a_deep_recursion():
     ]
 
 
+def test_an_operand_that_is_too_long_to_show():
+    with pytest.raises(UndefinedBehavior, match="%by = <too long to show>, %n = 0"):
+        mlirpy.run(mlirpy.parse(COUNTDOWN.replace("i32", "i40000")), "main", 0, 3**20000)
+
+
 def test_endless_recursion(monkeypatch):
     monkeypatch.setattr(machine, "MAX_CALL_DEPTH", 3000)
     with pytest.raises(LimitExceeded, match="nested more than 3,000 deep") as raised:

@@ -26,12 +26,12 @@ class Division(IntBinary):
     def evaluate(self, lhs: int | Poison, rhs: int | Poison) -> int | Poison:
         if rhs is POISON or rhs == 0:
             by, code = ("poison", "poison") if rhs is POISON else ("zero", "division-by-zero")
-            raise UndefinedBehavior(f"division of {lhs} by {by}", code)
+            raise UndefinedBehavior(f"division by {by}", code)
         type = self.type
         read = type.signed if self.is_signed else type.unsigned
         rhs = read(rhs)
         if rhs == -1 and (lhs is POISON or read(lhs) == ~(type.mask >> 1)):
-            raise UndefinedBehavior(f"division of {lhs} by -1 overflows `{type}`")
+            raise UndefinedBehavior(f"this division by -1 overflows `{type}`")
         result = POISON if lhs is POISON else self.divide(read(lhs), rhs)
         return POISON if result is POISON else type.wrap(result)
 
