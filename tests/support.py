@@ -46,6 +46,7 @@ def mlir_opt(texts, flags=CANONICAL):
     done = subprocess.run(
         [MLIR_OPT, "--allow-unregistered-dialect", "--mlir-disable-threading", *markers, *flags],
         input=f"\n{_MARKER}\n".join(texts).encode(errors="surrogateescape"),
+        env=os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"},  # So that a crash is quick.
         capture_output=True,
         check=False,
     )

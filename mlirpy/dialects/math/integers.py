@@ -54,7 +54,9 @@ class IPowI(IntBinary, name="math.ipowi"):
         type = self.type
         base, exponent = type.signed(lhs), type.signed(rhs)
         if exponent < 0 and base == 0:
-            raise UndefinedBehavior(f"0 to the power {exponent} divides by zero", "division-by-zero")
+            raise UndefinedBehavior(
+                f"0 to the power {exponent} divides by zero", "division-by-zero"
+            )
         if exponent < 0 and abs(base) > 1:
             return 0
         return type.wrap(pow(base, abs(exponent), type.mask + 1))

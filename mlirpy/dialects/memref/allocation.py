@@ -141,12 +141,9 @@ class AllocaScope(RegionBranch, RecursiveEffects, name="memref.alloca_scope"):
             yield self.error("its block can have no arguments")
 
     def verify_regions(self) -> Iterator[Diagnostic]:
-        if isinstance(end := self.body.entry.last_op, AllocaScopeReturn):
-            types = [result.type for result in self.outputs]
-            for error in mismatch(self, end.values, types, "the scope returns"):
-                yield error.note("handed on here", end.location)
-        else:
-            yield self.error("its block must end in `memref.alloca_scope.return`", "bad-terminator")
+        end, types = self.body.entry.ops[-1], [result.type for result in self.outputs]
+        for error in mismatch(self, end.operands, types, "the scope returns"):
+            yield error.note("handed on here", end.location)
 
     def evaluate(self) -> RegionRuns[tuple[Any, ...]]:
         return (yield self.body, ())

@@ -52,7 +52,8 @@ class GenericAtomicRMW(Atomic, name="memref.generic_atomic_rmw"):
     syntax = "$memref[$indices] : type($memref) $body attr-dict"
 
     def verify(self) -> Iterator[Diagnostic]:
-        return mismatch(self, self.body.entry.arguments, [self.result.type], "its block takes")
+        arguments = self.body.entry.arguments
+        yield from mismatch(self, arguments, [self.result.type], "its block takes")
 
     def verify_regions(self) -> Iterator[Diagnostic]:
         if not isinstance(self.body.entry.last_op, AtomicYield):

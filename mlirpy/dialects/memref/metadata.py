@@ -57,7 +57,7 @@ class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata"):
     def verify(self) -> Iterator[Diagnostic]:
         type = self.source.type
         expected = [type.replace(shape=(), layout=None), *[index] * (1 + 2 * type.rank)]
-        return mismatch(self, self.results, expected, f"taking `{type}` apart gives")
+        yield from mismatch(self, self.results, expected, f"taking `{type}` apart gives")
 
     def evaluate(self, source: Buffer) -> tuple[Any, ...]:
         # Not `source.view`, which would refuse memory that has no element.

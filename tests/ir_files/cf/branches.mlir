@@ -101,3 +101,10 @@ func.func @heavy(%c: i1) {
 ^end:
   return
 }
+
+// -----
+func.func @switch_on_a_float(%x: f32) {
+  cf.switch %x : f32, [default: ^end, 1: ^end] // error: the flag must be an integer
+^end:
+  return
+}

@@ -218,3 +218,21 @@ func.func @f() {
 // -----
 memref.global @g : memref<2xf32>
 memref.get_global @g : memref<4xf32> // error: has the type `memref<2xf32>`
+
+// -----
+func.func @f(%m: memref<f32>) {
+  memref.generic_atomic_rmw %m[] : memref<f32> { // error: must end in `memref.atomic_yield`
+  ^bb0(%old: f32):
+    ub.unreachable
+  }
+  return
+}
+
+// -----
+func.func @f(%m: memref<i32>, %n: index) {
+  "memref.dma_start"(%m, %m, %n, %m, %n) : (memref<i32>, memref<i32>, index, memref<i32>, index) -> () // error: a stride must come with
+  return
+}
+
+// -----
+memref.global @g : memref<?xf32> = dense<1.0> // error: of static shape

@@ -380,3 +380,24 @@ func.func @case_without_yield(%n: index) {
   default {}
   return
 }
+
+// -----
+func.func @parallel_ends_in_yield(%n: index) {
+  scf.parallel (%i) = (%n) to (%n) step (%n) {  // error: must end in `scf.reduce`
+    ub.unreachable
+  }
+  return
+}
+
+// -----
+// oracle: none, as mlir-opt does not compare the initial values with the results
+func.func @parallel_starts_with_another_type(%n: index, %x: f32) {
+  "scf.parallel"(%n, %n, %n, %n) <{operandSegmentSizes = array<i32: 1, 1, 1, 1>}> ({  // error: start with `f32`
+  ^bb0(%i: index):
+    scf.reduce(%x : f32) {
+    ^bb0(%a: f32, %b: f32):
+      scf.reduce.return %a : f32
+    }
+  }) : (index, index, index, index) -> f32
+  return
+}

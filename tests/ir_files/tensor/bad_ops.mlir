@@ -217,3 +217,17 @@ func.func @f(%t: tensor<4x4xf32>, %at: tensor<3x1xindex>, %s: tensor<3x4xf32>) {
 
 // -----
 func.func private @f(tensor<4xf32, strided<[2]>>) // error: a tensor has no layout
+
+// -----
+func.func @f(%t: tensor<4xf32>) {
+  tensor.extract_slice %t[18446744073709551616] [1] [1] : tensor<4xf32> to tensor<f32> // error: does not fit in `i64`
+  return
+}
+
+// -----
+func.func @f() {
+  tensor.generate { // error: must end in `tensor.yield`
+    ub.unreachable
+  } : tensor<f32>
+  return
+}
