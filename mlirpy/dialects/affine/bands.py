@@ -121,7 +121,8 @@ class Band(Directive, name="affine_band"):
 
     def write(self, op: Parallel, out: Writer) -> str:
         groups = (op.properties[key] for key in ("lowerBoundsGroups", "upperBoundsGroups"))
-        if any(op.verify()) or any(g is not GROUPS.encode(GROUPS.decode(g)) for g in groups):
+        is_plain = all(dense is GROUPS.encode(GROUPS.decode(dense)) for dense in groups)
+        if any(op.verify()) or not is_plain or min(op.steps, default=1) < 1:
             raise ValueError("the reader would refuse or change this")
         lowers = self._write_bounds("max", op.lower_bounds, op.lower_map, out)
         uppers = self._write_bounds("min", op.upper_bounds, op.upper_map, out)

@@ -46,6 +46,8 @@ class Places(Directive, name="affine_dma_start"):
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
         *places, numbers, types = parsed
+        if draft.attributes is not None:
+            draft.fail("only the generic form of this op has a place for attributes")
         if len(types) != len(places):
             draft.fail(f"expected one type for each memref: {len(places)}, not {len(types)}")
         typed: list[tuple[Any, Type]] = []
@@ -130,7 +132,8 @@ class DmaStart(Dma, name="affine.dma_start"):
     number_counts = (1, 3)
     effects = (Reads(part("source")), Writes(part("target")), Writes(part("tag")))
     syntax = (
-        "custom<affine_dma_start>($arguments, type($arguments), $source_map, $target_map, $tag_map)"
+        "attr-dict custom<affine_dma_start>"
+        "($arguments, type($arguments), $source_map, $target_map, $tag_map)"
     )
 
     @property
@@ -153,7 +156,7 @@ class DmaWait(Dma, name="affine.dma_wait"):
     tag_map = Attr(AffineMap)
     number_counts = (1,)
     effects = (Reads(part("tag")), Writes(part("tag")))
-    syntax = "custom<affine_dma_wait>($arguments, type($arguments), $tag_map)"
+    syntax = "attr-dict custom<affine_dma_wait>($arguments, type($arguments), $tag_map)"
 
     def evaluate(self, *operands: Any) -> None:
         """The transfer is long complete, so only the tag can be wrong."""

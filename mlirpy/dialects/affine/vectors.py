@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from mlirpy.diagnostics import Diagnostic
@@ -16,7 +17,8 @@ from mlirpy.ir.fields import Operand, Operands, Result
 from mlirpy.ir.shaped_types import MemRefType, VectorType
 from mlirpy.ir.types import IndexType
 from mlirpy.ir.values import Value
-from mlirpy.runtime import Buffer, Tensor, UndefinedBehavior
+from mlirpy.runtime import POISON, Buffer, Tensor, UndefinedBehavior
+from mlirpy.runtime.protocol import require_sound
 from mlirpy.runtime.shapes import all_indices
 
 
@@ -80,6 +82,8 @@ class VectorStore(VectorAccess, name="affine.vector_store"):
     ) -> None:
         super().__init__(vector=vector, memref=memref, **subscript_fields(indices, map))
 
-    def evaluate(self, vector: Tensor, memref: Buffer, *indices: int) -> None:
-        for at, element in zip(self.box(indices), vector.elements(), strict=True):
+    def evaluate(self, vector: Any, memref: Buffer, *indices: int) -> None:
+        require_sound(memref, *indices)
+        elements = repeat(POISON) if vector is POISON else vector.elements()
+        for at, element in zip(self.box(indices), elements, strict=False):
             memref[at] = element
