@@ -39,12 +39,11 @@ INDICES = [
     "{r} = math.ipowi {v}, {v} : index",
     *(
         f"{{r}} = arith.{name} {{v}}, {{v}} : index"
-        for name in "addi muli divsi divui ceildivsi ceildivui floordivsi remsi remui shli shrsi "
-        "shrui maxsi minui xori".split()
+        for name in ["addi", "muli", "divsi", "divui", "ceildivsi", "ceildivui", "floordivsi", "remsi", "remui", "shli", "shrsi", "shrui", "maxsi", "minui", "xori"]
     ),
     *(
         f"{{r}} = index.{name} {{v}}, {{v}}"
-        for name in "add mul divs divu ceildivs ceildivu floordivs rems remu shl shrs maxs".split()
+        for name in ["add", "mul", "divs", "divu", "ceildivs", "ceildivu", "floordivs", "rems", "remu", "shl", "shrs", "maxs"]
     ),
 ]
 

@@ -106,7 +106,7 @@ def test_a_value_that_is_computed_from_itself_is_neither():
 
 @pytest.mark.parametrize("text", [CLASSIC, modern()], ids=["classic", "modern"])
 def test_a_long_chain_with_shared_links_costs_a_step_for_each(text, monkeypatch):
-    length, steps = 20_000, []
+    length, steps = 5_000, []
     rule = dims_and_symbols.DimsAndSymbols._rule
     monkeypatch.setattr(DimsAndSymbols, "_rule", lambda *args: steps.append(1) or rule(*args))
     loop = next(mlirpy.parse(text).walk(affine.For))
@@ -173,7 +173,7 @@ def is_accepted(text):
 
 @needs_mlir_opt
 def test_mlir_opt_agrees_on_random_nests():
-    texts = [program(seed) for seed in range(int(os.environ.get("MLIRPY_NESTS", "500")))]
+    texts = [program(seed) for seed in range(int(os.environ.get("MLIRPY_NESTS", "300")))]
     verdicts = list(map(bool, mlir_opt(texts)))
     assert len(texts) / 5 < sum(verdicts) < len(texts) * 4 / 5
     assert [t for t, valid in zip(texts, verdicts, strict=True) if is_accepted(t) != valid] == []

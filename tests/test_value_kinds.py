@@ -8,6 +8,7 @@ import mlirpy
 from mlirpy import FunctionKind, ValueKind
 from mlirpy.dialects import affine, arith, func
 from mlirpy.ir import Block
+from mlirpy.ir.editing import erase_blocks
 
 CLASSIC = """extfunc @external(index)
 cfgfunc @cfg(index) {
@@ -86,7 +87,7 @@ def test_a_second_block_makes_a_modern_function_a_cfg(text, is_declared):
     block.append(func.Return(()))
     as_cfg = {"argument": "BB_ARGUMENT", "outer": "INST_RESULT", "inner": "INST_RESULT"}
     assert kinds(function) == KINDS["ml"] | ({} if is_declared else as_cfg)
-    block.erase()
+    erase_blocks([block])
     assert kinds(function) == KINDS["ml"]
 
 

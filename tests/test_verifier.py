@@ -10,6 +10,7 @@ from test_ir_files import FILES, expected_errors, sections
 import mlirpy
 from mlirpy.dialects import affine, arith
 from mlirpy.ir import Block, Operation, f32, i32, index
+from mlirpy.ir.editing import erase_blocks
 
 TEXT = """func.func @caller(%n: index) {
   %same = func.call @f(%n) : (index) -> index
@@ -117,9 +118,10 @@ def break_something(module, rng):
         lambda: pick(op.regions).append(Block()),
         lambda: block.add_argument(pick(types)),
         lambda: block.erase_argument(0),
-        lambda: pick(block.region.parent_op.regions).entry.erase(),
+        lambda: erase_blocks([block]),
     ]
-    with suppress(IndexError, mlirpy.IRError):  # Nothing to pick from, or the edit was refused.
+    # There may be nothing to pick from, the edit may be refused, or it may need a broken part.
+    with suppress(IndexError, mlirpy.IRError, AttributeError):
         pick(edits)()
 
 

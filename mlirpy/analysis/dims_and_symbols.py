@@ -71,7 +71,7 @@ _NO_SCOPE = _Scope((), False)
 class DimsAndSymbols:
     """Remembers its answers, so it is a snapshot: make a new one after moving or changing an op.
 
-    The results of the ops in `excused` pass unexamined.
+    What the ops in `excused` compute, or directly feed, passes unexamined: they may be malformed.
     """
 
     def __init__(self, excused: Container[Operation] = ()) -> None:
@@ -119,14 +119,14 @@ class DimsAndSymbols:
         return self._scopes[region]
 
     def _rule(self, value: Value, role: bool, scope: _Scope) -> Rule:
-        if value.defining_op in self._excused:
+        if _leans_on(value.defining_op, self._excused):
             return Verdict(value, True, _EXCUSED)
         if not scope.is_classic and value.type is not index:
             return Verdict(value, False, "has the type `{type}`, not `index`")
         if value.block and value.block.region in scope.top_level:
             return Verdict(value, True, _TOP_LEVEL)
         if (op := value.defining_op) is None:
-            return _block_argument(value, role)
+            return _block_argument(value, role, self._excused)
         if isinstance(op, ConstantLike) or op.classic_name == "constant":
             return Verdict(value, True, "is a constant")
         if scope.is_classic:
@@ -134,6 +134,11 @@ class DimsAndSymbols:
         if role is SYMBOL:
             return (yield from _modern_symbol(value, op, self._excused))
         return (yield from _modern_dim(value, op))
+
+
+def _leans_on(op: Operation | None, ops: Container[Operation]) -> bool:
+    """Whether the op is one of these, or may look at one to learn a constant."""
+    return op is not None and (op in ops or any(v.defining_op in ops for v in op.operands))
 
 
 def _region_round(region: Region) -> Region | None:
@@ -151,10 +156,12 @@ def _visible_from(region: Region) -> tuple[Region, ...]:
     return tuple(regions)
 
 
-def _block_argument(value: Value, role: bool) -> Verdict:
+def _block_argument(value: Value, role: bool, excused: Container[Operation]) -> Verdict:
     holder = value.block.parent_op if value.block else None
     if holder is None:
         return Verdict(value, False, "is an argument of a block that is in no op")
+    if holder in excused:
+        return Verdict(value, True, _EXCUSED)
     if value not in holder.induction_variables:
         return Verdict(value, False, "is an argument of a region of `{op}`, so it may vary")
     if role is SYMBOL:
@@ -187,7 +194,7 @@ def _classic_result(value: Value, op: Operation, role: bool) -> Rule:
 def _modern_symbol(value: Value, op: Operation, excused: Container[Operation]) -> Rule:
     if isinstance(op, AnyDim):
         return (yield from _size(value, op, excused))
-    if all(inner in excused or is_pure_to_mlir(inner) for inner in op.walk()):
+    if all(_leans_on(inner, excused) or is_pure_to_mlir(inner) for inner in op.walk()):
         return (yield from _from_operands(value, op.operands, SYMBOL))
     doubt = "MLIR does not count as pure" if op.is_pure else "may read or change memory"
     return Verdict(value, False, "is below the top level, and comes from `{op}`, which " + doubt)
