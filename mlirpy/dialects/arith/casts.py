@@ -254,8 +254,9 @@ class TruncF(FloatNarrowing, name="arith.truncf"):
         """A wider type need not hold every number: `f8E8M0FNU` has more range than `f16`."""
         if (original := self.undone(ExtF)) is None:
             return None
-        narrow, wide = original.type.scalar.format, self.operand.type.scalar.format
-        return original if wide.holds(narrow) else None
+        narrow, wide = _element(original.type), _element(self.operand.type)
+        assert isinstance(narrow, FloatType) and isinstance(wide, FloatType)
+        return original if wide.format.holds(narrow.format) else None
 
 
 class Scaling(FloatToFloat):

@@ -31,7 +31,7 @@ class FlagsAttr(Attribute):
         cls.notations = {"flags": Notation("commas{name}", lambda flags: (cls.spell(flags),))}
 
     @classmethod
-    def normalize(cls, flags: Sequence[str]) -> tuple[Any, ...]:  # type: ignore[override]
+    def normalize(cls, flags: Sequence[str]) -> tuple[Any, ...]:
         written = (flags,) if isinstance(flags, str) else flags
         given = [word for flag in written for word in cls.groups.get(flag, (flag,))]
         for word in given:

@@ -34,7 +34,7 @@ class DmaParts(NamedTuple):
     source_indices: tuple[Any, ...]
     target: Any
     target_indices: tuple[Any, ...]
-    count: Any  # type: ignore[assignment]
+    count: Any
     tag: Any
     tag_indices: tuple[Any, ...]
     striding: tuple[Any, ...]

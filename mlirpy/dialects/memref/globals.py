@@ -79,7 +79,7 @@ class Global(SymbolOp, name="memref.global"):
     def evaluate(self) -> Buffer:
         contents = None
         if self.initial_value is not UNIT:
-            tensor = self.initial_value and value_of(self.initial_value)
+            tensor = value_of(self.initial_value) if self.initial_value else None
             if tensor is None:
                 raise Fault(f"the contents of `@{self.name}` are not in this program's text")
             contents = tensor.stored

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.arith.families import integer_type
 from mlirpy.dialects.scf.headers import ASSIGNMENTS, read_assignments, write_assignments
 from mlirpy.dialects.scf.yields import (
     Yielding,
@@ -123,7 +124,7 @@ class For(Yielding, Loop, name="scf.for"):
     def iterations(self, *bounds: int) -> Iterable[int]:
         """The values of the induction variable, given those of the bounds and the step."""
         require_sound(*bounds)
-        type = self.step.type
+        type = integer_type(self.step.type)
         numbers = map(type.unsigned if self.is_unsigned else type.signed, bounds)
         return map(type.wrap, counting(*numbers))
 

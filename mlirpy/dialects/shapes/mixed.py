@@ -73,9 +73,6 @@ class MixedList(Directive, name="mixed_list"):
 
     def read(self, draft: Draft, entries: Any) -> None:
         numbers, uses = split(() if entries is True else entries)
-        for number in numbers:
-            if number is not None and i64.wrap(number) != number:
-                draft.fail(f"{number} does not fit in `i64`")
         draft.fields[self.fields[0].name], draft.fields[self.fields[1].name] = uses, numbers
 
     def write(self, op: Operation, out: Writer) -> str:

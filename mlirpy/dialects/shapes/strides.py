@@ -26,7 +26,8 @@ def times(a: int | None, b: int | None) -> int | None:
 
 
 def product(sizes: Iterable[int | None]) -> int | None:
-    return reduce(times, sizes, 1)
+    one: int | None = 1
+    return reduce(times, sizes, one)
 
 
 def may_equal(a: int | None, b: int | None) -> bool:

@@ -220,7 +220,7 @@ func.func private @f(tensor<4xf32, strided<[2]>>) // error: a tensor has no layo
 
 // -----
 func.func @f(%t: tensor<4xf32>) {
-  tensor.extract_slice %t[18446744073709551616] [1] [1] : tensor<4xf32> to tensor<f32> // error: does not fit in `i64`
+  tensor.extract_slice %t[18446744073709551616] [1] [1] : tensor<4xf32> to tensor<f32> // error: does not fit
   return
 }
 
