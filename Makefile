@@ -27,7 +27,7 @@ benchmark: $(VENV)/has-core
 	$(BIN)/python -m benchmarks
 
 docs: $(VENV)/has-core
-	$(BIN)/python docs/generate_dialects.py
+	$(BIN)/python docs/generate.py
 
 clean:
 	rm -rf .venv .peers dist .*_cache .hypothesis

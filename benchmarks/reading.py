@@ -19,7 +19,7 @@ GROWTH_SIZES = dict.fromkeys(KINDS, 3_000) | {"dense": 100_000, "nested": 100, "
 TASKS = ("parse", "verify", "print")
 MLIR_OPT = "mlir-opt-22"
 
-_AFFINE_IF = re.compile(r"^( *)affine\.if .*?^\1\}\n", re.MULTILINE | re.DOTALL)
+AFFINE_IF = re.compile(r"^( *)affine\.if .*?^\1\}\n", re.MULTILINE | re.DOTALL)
 
 
 class Rates(NamedTuple):
@@ -39,7 +39,7 @@ def run(bench: Bench) -> Iterator[Table]:
     inputs["nested"] *= 20
     if kernels := sorted(POLYBENCH.glob("*.mlir")):
         inputs["polybench"] = [path.read_text(encoding="utf-8") for path in kernels]
-    inputs = {kind: [_AFFINE_IF.sub("", text) for text in texts] for kind, texts in inputs.items()}
+    inputs = {kind: [AFFINE_IF.sub("", text) for text in texts] for kind, texts in inputs.items()}
     rates = {kind: _rates(bench, texts) for kind, texts in inputs.items()}
     memory = {kind: _bytes_per_op(bench, texts[0]) for kind, texts in inputs.items()}
     memory.pop("polybench", None)  # One kernel is too small to say.

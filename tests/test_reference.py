@@ -57,10 +57,10 @@ def test_every_command_is_documented():
     assert [name for name in COMMANDS if f"mlirpy {name}" not in pages] == []
 
 
-def test_the_dialect_reference_is_current():
-    generator = runpy.run_path(str(ROOT / "docs" / "generate_dialects.py"))
-    is_current = generator["PAGE"].read_text(encoding="utf-8") == generator["page"]()
-    assert is_current, "run `make docs`"
+def test_the_references_of_dialects_and_passes_are_current():
+    pages = runpy.run_path(str(ROOT / "docs" / "generate.py"))["PAGES"]
+    stale = [path.name for path, page in pages.items() if path.read_text("utf-8") != page()]
+    assert stale == [], "run `make docs`"
 
 
 def test_the_readme_shows_a_real_error():

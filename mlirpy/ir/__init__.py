@@ -48,7 +48,7 @@ from mlirpy.ir.fields import (
     Successors,
 )
 from mlirpy.ir.functions import FunctionLike
-from mlirpy.ir.interfaces import Branch, CallLike, Loop, RegionBranch, Transfer
+from mlirpy.ir.interfaces import Branch, CallLike, LoadLike, Loop, RegionBranch, StoreLike, Transfer
 from mlirpy.ir.kinds import BOOLEAN, I64, STRING, SYMBOL_REF, enumeration, flag
 from mlirpy.ir.operation import Edge, Operation, UnknownOp
 from mlirpy.ir.registry import DeclarationError
@@ -124,6 +124,7 @@ __all__ = [
     "IntegerSet",
     "IntegerType",
     "IsolatedFromAbove",
+    "LoadLike",
     "Loop",
     "MemRefType",
     "OpResult",
@@ -139,6 +140,7 @@ __all__ = [
     "Result",
     "Results",
     "ReturnLike",
+    "StoreLike",
     "StringAttr",
     "Successor",
     "Successors",

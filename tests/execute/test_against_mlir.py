@@ -1,20 +1,17 @@
 """Whole programs give what mlir-runner gives."""
 
-import random
 import re
 import struct
 
 import pytest
+from kernels import kernel_inputs
 from runner import needs_mlir_runner, run_with_mlir
 from support import corpus, needs_shared, polybench
 
 import mlirpy
 from mlirpy.execute import Program
 from mlirpy.ir.shaped_types import MemRefType
-from mlirpy.ir.types import FloatType
 from mlirpy.runtime.shapes import nested
-
-ROWS = 64  # Enough for the first axis of any kernel's arrays, whose size the types leave open.
 
 
 @needs_shared
@@ -23,24 +20,6 @@ def test_the_corpus_programs():
     modules = (mlirpy.parse(case["source"], verify=False) for case in cases)
     found = [Program(module, verify=False).run("main") for module in modules]
     assert cases and found == [case["expect"] for case in cases]
-
-
-def kernel_inputs(function):
-    """Square matrices are diagonally dominant, so that the solvers stay clear of NaN."""
-    draw = random.Random(function.name)
-    for type in function.function_type.inputs:
-        if not isinstance(type, MemRefType):
-            yield type, (), 1.25 if isinstance(type, FloatType) else 20
-            continue
-        shape = (ROWS, *type.shape[1:])
-        count = ROWS * MemRefType(shape[1:], type.element).element_count
-        if isinstance(type.element, FloatType):
-            items = [type.element.round(draw.random()) for _ in range(count)]
-            for n in range(min(shape) if len(shape) == 2 else 0):
-                items[n * shape[1] + n] = float(draw.randrange(40, 50))
-        else:
-            items = [draw.randrange(4 if len(shape) == 1 else 50) for _ in range(count)]
-        yield type, shape, items
 
 
 def packed(element, items):

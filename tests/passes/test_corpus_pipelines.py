@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from kernels import kernel_outcome
 from support import corpus, mlir_opt, needs_mlir_opt, needs_shared, polybench
 
 import mlirpy
@@ -48,8 +49,6 @@ def test_programs_keep_their_results(pipeline):
 @needs_mlir_opt
 @pytest.mark.parametrize("pipeline", pipelines())
 def test_kernels_keep_their_results(pipeline):
-    from kernels import kernel_outcome
-
     modules = []
     for path in some(polybench(), 1, pipeline):
         modules.append(module := mlirpy.load(path))

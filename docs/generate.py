@@ -1,4 +1,4 @@
-"""Write `dialects.md` from the op classes. `make docs` runs this."""
+"""Write the reference parts of the manual from the source. `make docs` runs this."""
 
 import inspect
 from itertools import groupby
@@ -7,8 +7,10 @@ from pathlib import Path
 from mlirpy.ir import registry
 from mlirpy.ir.constraints import Derived
 from mlirpy.ir.fields import AttrField, ValueField
+from mlirpy.rewrite.registered import registered_passes
 
-PAGE = Path(__file__).with_name("dialects.md")
+DOCS = Path(__file__).parent
+MARK = "<!-- The rest is made from the passes' docstrings by `make docs`. -->\n"
 HEAD = """# Dialects
 
 Made from the op classes by `make docs`: to change this page, edit them.
@@ -43,7 +45,7 @@ def describe_op(cls):
     yield ""
 
 
-def page():
+def dialects_page():
     stock = filter(registry.is_stock, registry.op_classes())
     by_dialect = groupby(stock, key=lambda cls: registry.dialect_of(cls.op_name))
     dialects = {name: list(classes) for name, classes in by_dialect}
@@ -54,5 +56,14 @@ def page():
     return "\n".join(lines)
 
 
+def passes_page():
+    written = (DOCS / "passes.md").read_text(encoding="utf-8").partition(MARK)[0]
+    stock = (p for p in registered_passes().values() if p.function.__module__.startswith("mlirpy."))
+    return written + MARK + "".join(f"\n### `{p.usage}`\n\n{p.description}\n" for p in stock)
+
+
+PAGES = {DOCS / "dialects.md": dialects_page, DOCS / "passes.md": passes_page}
+
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    for path, page in PAGES.items():
+        path.write_text(page(), encoding="utf-8")
