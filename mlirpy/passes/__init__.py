@@ -11,6 +11,8 @@ from mlirpy.passes.inlining import inline
 from mlirpy.passes.lowering import convert_scf_to_cf, convert_to_cfg, lower_affine
 from mlirpy.passes.promotion import mem2reg
 from mlirpy.passes.returns import merge_returns
+from mlirpy.passes.scalar_replacement import sroa
+from mlirpy.passes.store_forwarding import forward_stores
 from mlirpy.passes.value_numbering import cse
 
 __all__ = [
@@ -19,6 +21,7 @@ __all__ = [
     "convert_to_cfg",
     "cse",
     "dce",
+    "forward_stores",
     "inline",
     "loop_invariant_code_motion",
     "lower_affine",
@@ -26,6 +29,7 @@ __all__ = [
     "merge_returns",
     "reg2mem",
     "sccp",
+    "sroa",
     "symbol_dce",
     "verify_decorations",
     "verify_structure",

@@ -37,6 +37,12 @@ Outcome = WalkResult | None
 """What a hook returns. None means `CONTINUE`."""
 
 
+def aborts(outcome: Outcome) -> bool:
+    if outcome is not None and not isinstance(outcome, WalkResult):
+        raise TypeError(f"a hook returns ABORT, CONTINUE or None, not {outcome!r}")
+    return outcome is ABORT
+
+
 class WalkCache(Generic[P]):
     """The widest path with which each value has been walked."""
 
@@ -75,7 +81,7 @@ class Walker(Generic[P]):
         self, value: Value, path: P | str = "", *, cache: WalkCache[P] | None = None
     ) -> WalkResult:
         """Walk from a value, inside which the target is at `path`. Do not edit the IR meanwhile."""
-        return ABORT if ABORT in self._steps(value, self._checked(value, path), cache) else CONTINUE
+        return ABORT if any(self._steps(value, self._checked(value, path), cache)) else CONTINUE
 
     def follow(self, value: Value, path: P | str) -> WalkResult:
         """From a hook, have the walk go on at any value. Outside a walk, this starts one."""
@@ -106,8 +112,8 @@ class Walker(Generic[P]):
             raise TypeError(f'expected a path such as "s0.1", not {path!r}')
         return path
 
-    def _steps(self, value: Value, path: P, cache: WalkCache[P] | None) -> Iterator[Outcome]:
-        """Run one hook at a time, and yield what it returned."""
+    def _steps(self, value: Value, path: P, cache: WalkCache[P] | None) -> Iterator[bool]:
+        """Run one hook at a time, and yield whether it aborts the walk."""
         walk = Walk(WalkCache[P]() if cache is None else cache, Links(self._family))
         if cache is None:
             walk.cache.need_walk(value, path)  # A loop may lead back to the start.
@@ -119,9 +125,7 @@ class Walker(Generic[P]):
                 outcome = hook(subject, path)
             finally:
                 self._current = outer
-            if not isinstance(outcome, WalkResult | None):
-                raise TypeError(f"a hook returns ABORT, CONTINUE or None, not {outcome!r}")
-            yield outcome
+            yield aborts(outcome)
             stack += reversed(walk.scheduled)
             walk.scheduled.clear()
 

@@ -81,19 +81,19 @@ class Links:
         return self._roles[op]
 
 
-def _senders(value: Value) -> Counter[Operation]:
+def _senders(value: Value) -> dict[Operation, int]:
     """The ops that may have links into a value, with how many each needs to account for it."""
     block = value.owner if isinstance(value, BlockArgument) else None
     if block is not None and not block.is_entry:
         return Counter(edge.op for edge in block.incoming_edges)
     holder = value.defining_op if block is None else block.parent_op
     if holder is None:
-        return Counter()
+        return {}
     ends = (inner.last_op for region in holder.regions for inner in region)
-    senders = Counter(dict.fromkeys((holder, *filter(None, ends)), 0))
+    senders = dict.fromkeys((holder, *filter(None, ends)), 0)
     if isinstance(holder, RegionBranch):
         target = None if block is None else block.region
-        senders.update(t.sender for t in holder.transfers() if t.target is target)
+        senders |= Counter(t.sender for t in holder.transfers() if t.target is target)
     return senders
 
 
@@ -108,7 +108,7 @@ def _checked_roles(op: Operation) -> list[Role]:
                 f"a role of `{op.op_name}` leads to `{role.value}`, which it cannot set"
             )
         for use in _uses(op, role):
-            checked.append(named := copy(role))
+            checked.append(named := role if use is role.operand else copy(role))
             named.operand = use
     return checked
 

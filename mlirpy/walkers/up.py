@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from mlirpy.ir import Operation, Value
 from mlirpy.ir.components import PathKind
 from mlirpy.ir.roles import Constructs, ConstructsEmpty, Link, Offsets, PartLink
-from mlirpy.walkers.engine import ABORT, Outcome, P, Walker
+from mlirpy.walkers.engine import ABORT, Outcome, P, Walker, aborts
 from mlirpy.walkers.links import ADDRESS_LINKS, VALUE_LINKS, use_of
 
 
@@ -26,7 +26,7 @@ class UpWalker(Walker[P], ABC):
 
     def walk_up_default(self, value: Value, path: P) -> Outcome:
         links, is_root, is_join = self._walk.links.into(value)
-        if is_root and self.root_def(value, path) is ABORT:
+        if is_root and aborts(self.root_def(value, path)):
             return ABORT
         onward = [(link, rest) for link in links if (rest := _above(link, path)) is not None]
         for link, rest in onward:
@@ -53,7 +53,7 @@ class ValueUpWalker(UpWalker[P]):
         links = self._walk.links.into(value).links
         parts = [link for link in links if isinstance(link, Constructs | ConstructsEmpty)]
         if parts and path.is_empty:
-            if (outcome := self.root_def(value, path)) is ABORT or len(parts) == len(links):
+            if aborts(outcome := self.root_def(value, path)) or len(parts) == len(links):
                 return outcome
         elif parts and (rest := path.pop_if_matches(PathKind.ANY_VALUES)) is not None:
             if isinstance(parts[0], ConstructsEmpty):

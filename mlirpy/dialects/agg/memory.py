@@ -9,14 +9,13 @@ from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.agg.forms import signature
 from mlirpy.dialects.agg.running import Access, Cell, Object, Pointer
 from mlirpy.dialects.agg.types import PtrType, RefType
-from mlirpy.dialects.agg.values import Forwarding
-from mlirpy.ir.constraints import Derived
+from mlirpy.ir.constraints import Derived, same_as
 from mlirpy.ir.effects import Allocates, Reads, Writes
 from mlirpy.ir.fields import Attr, Operand, Operands, Result, TypedField
 from mlirpy.ir.kinds import flag
 from mlirpy.ir.matching import mismatch
 from mlirpy.ir.operation import Operation
-from mlirpy.ir.roles import Depends, Ignored, Role
+from mlirpy.ir.roles import Depends, Forwards, Ignored, Role
 from mlirpy.ir.values import Use
 from mlirpy.runtime import POISON, Context, UndefinedBehavior
 from mlirpy.runtime.faults import Poison
@@ -88,14 +87,19 @@ class AccessMark(Operation):
     effects = (Writes(source),)
 
 
-class BeginAccess(AccessMark, Forwarding, name="agg.begin_access"):
+class BeginAccess(AccessMark, name="agg.begin_access"):
     """The same address, opened for use: `%a = agg.begin_access %p {modify} : (P) -> P`.
 
     Two accesses that are open at once must not overlap, unless neither modifies.
     """
 
     modify = Attr(flag("modify"), default=False)
+    result = Result(same_as(AccessMark.source))
     syntax = "$source " + signature("source", "result")
+
+    def roles(self) -> Iterator[Role]:
+        yield from super().roles()
+        yield Forwards(Use(self, 0), self.result)
 
     def evaluate(self, source: Pointer) -> Pointer:
         access = Access(source.steps, self.modify)

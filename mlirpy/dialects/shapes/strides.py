@@ -61,7 +61,9 @@ def layout_of(type: MemRefType) -> StridedLayout:
 def offset_of(type: MemRefType, indices: Iterable[int | None]) -> int | None:
     """How far an element lies from the first, if the type and the indices tell."""
     layout = strided_layout(type)
-    return None if layout is None else reduce(plus, map(times, indices, layout.strides), 0)
+    if layout is None:
+        return None
+    return reduce(plus, [0, *map(times, indices, layout.strides)])
 
 
 def has_identity_layout(type: MemRefType) -> bool:

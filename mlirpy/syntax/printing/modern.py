@@ -16,11 +16,12 @@ from mlirpy.ir.formats.ops import op_format
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.resources import resources_text
 from mlirpy.ir.spelling import quoted
-from mlirpy.ir.terms import Parts, Term
+from mlirpy.ir.terms import Parts, Term, spell
 from mlirpy.ir.types import i32
 from mlirpy.ir.values import BlockArgument
 from mlirpy.syntax.printing.base import Printer
 
+_MAX_PARTS_WITHOUT_ALIASES = 2_000
 _MAY_BE_DEFAULT = ("func.", "builtin.")
 _ALIAS_NAME = re.compile(r"#[\w$.-]+")
 
@@ -58,6 +59,10 @@ class ModernPrinter(Printer):
 
     def parts_of(self, term: Term) -> Parts:
         alias = self.aliases.get(term.location if type(term) is Unwrapped else term)
+        if not alias and self._generic and self.aliases and getattr(term, "qualified_name", ""):
+            # To a tool that lacks the dialect the body is text, in which an alias would dangle.
+            text = spell(term, limit=_MAX_PARTS_WITHOUT_ALIASES)
+            return term.parts() if text.endswith("...") else (text,)
         return (alias,) if alias else term.parts()
 
     def label(self, block: Block) -> str:

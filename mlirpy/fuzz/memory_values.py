@@ -1,0 +1,265 @@
+"""For `memory_programs`: write the ops that make a value of any type, and that take one apart."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from random import Random
+from typing import NamedTuple
+
+from mlirpy.dialects import agg
+from mlirpy.dialects.agg.types import Record
+from mlirpy.ir import MemRefType, TupleType, Type, i1, i8, i32, index
+from mlirpy.ir.shaped_types import StridedLayout
+
+ROW, GRID = MemRefType((4,), i32), MemRefType((2, 2), i32)
+WINDOW = MemRefType((2,), i32, StridedLayout((None,), None))
+_ANY = agg.AnyType()
+
+
+def random_types(random: Random) -> tuple[list[Type], Type]:
+    """A few types, so that values of one type meet often; and the one that boxes hold."""
+    types: list[Type] = [i32, i32, random.choice([ROW, agg.PtrType(i32)])]
+    boxed = random.choice([*types, TupleType((i32, i32))])
+    for _ in range(4):
+        a, b = random.choice(types), random.choice(types[:4])
+        choices = [
+            TupleType((a, b)),
+            agg.StructType((("x", a), ("y", b))),
+            agg.RefType((("x", a), ("y", b))),
+            agg.EnumType.optional(a),
+            agg.EnumType((("left", i32), ("right", i32), ("neither", None))),
+            agg.ArrayType(2, b),
+            agg.PtrType(a),
+            MemRefType((2,), ROW),
+            _ANY,
+        ]
+        types += random.choices(choices, [4, 4, 3, 2, 1, 2, 2, 1, 1])
+    return types, boxed
+
+
+class Var(NamedTuple):
+    number: int
+    type: Type
+
+    def __str__(self) -> str:
+        return f"%v{self.number}"
+
+
+class ValueWriter:
+    """`scope` has the values that may be used at the end of `lines`."""
+
+    checksum: Var
+    uses_stack = False
+
+    def __init__(self, random: Random, boxed: Type) -> None:
+        self.random, self.boxed = random, boxed
+        self.lines: list[str] = []
+        self.scope: list[Var] = []
+        self._count = 0
+
+    def declare(self, type: Type) -> Var:
+        self._count += 1
+        self.scope.append(Var(self._count, type))
+        return self.scope[-1]
+
+    def define(self, op: str, type: Type) -> Var:
+        self.lines.append(f"{self.declare(type)} = {op}")
+        return self.scope[-1]
+
+    def listed(self, values: Sequence[Var]) -> str:
+        return f"{', '.join(map(str, values))} : {', '.join(str(v.type) for v in values)}"
+
+    def agg(self, name: str, operands: Sequence[Var], type: Type, detail: str = "") -> Var:
+        names, types = self.listed(operands).split(" : ")
+        return self.define(f"agg.{name} {names} {detail} : ({types}) -> {type}", type)
+
+    def store(self, value: Var, pointer: Var) -> None:
+        self.lines.append(f"agg.store {value}, {pointer} : ({value.type}, {pointer.type}) -> ()")
+
+    # Numbers.
+
+    def index(self, number: int) -> Var:
+        return self.define(f"arith.constant {number} : index", index)
+
+    def unknown_index(self, limit: int) -> Var:
+        number = self.define(f"arith.index_cast {self.value(i32)} : i32 to index", index)
+        return self.define(f"arith.remui {number}, {self.index(limit)} : index", index)
+
+    def any_index(self, limit: int) -> Var:
+        is_known = self.random.random() < 0.8
+        return self.index(self.random.randrange(limit)) if is_known else self.unknown_index(limit)
+
+    def condition(self) -> Var:
+        return self.define(f"arith.cmpi slt, {self.checksum}, {self.value(i32)} : i32", i1)
+
+    # Making.
+
+    def value(self, type: Type) -> Var:
+        """One that is in scope, or a new one."""
+        found = [value for value in self.scope if value.type is type]
+        return self.random.choice(found) if found and self.random.random() < 0.7 else self.new(type)
+
+    def new(self, type: Type) -> Var:
+        if isinstance(type, Record | agg.RefType):
+            name = "make" if isinstance(type, Record) else "new"
+            return self.agg(name, list(map(self.value, type.elements)), type)
+        if isinstance(type, agg.EnumType):
+            case = self._case(type)
+            payload = type.payload(case)
+            return self.agg("variant", [self.value(payload)] if payload else [], type, f"[{case}]")
+        if isinstance(type, agg.ArrayType):
+            return self._new_array(type)
+        if isinstance(type, agg.PtrType):
+            return self._new_cell(type)
+        if isinstance(type, MemRefType):
+            return self._new_window() if type is WINDOW else self._new_memref(type)
+        if type is _ANY:
+            return self.agg("box", [self.value(self.boxed)], type)
+        return self.define(f"arith.constant {self.random.randint(-99, 99)} : i32", i32)
+
+    def _case(self, enum: agg.EnumType) -> int:
+        return 1 if enum.member_count == 2 else self.random.randrange(enum.member_count)
+
+    def _new_array(self, type: agg.ArrayType) -> Var:
+        """No op builds one, so it is loaded from a cell that nothing else gets to see."""
+        elements, size = [self.value(type.element) for _ in range(type.size)], len(self.scope)
+        cell = self.agg("alloca", [], agg.PtrType(type))
+        first = self.agg("base_addr", [cell], agg.PtrType(type.element))
+        for at, element in enumerate(elements):
+            self.store(element, self.agg("index_addr", [first, self.index(at)], first.type))
+        del self.scope[size:]
+        return self.agg("load", [cell], type)
+
+    def _new_cell(self, type: agg.PtrType) -> Var:
+        contents = self.value(type.pointee)
+        if self.uses_stack:
+            self.store(contents, cell := self.agg("alloca", [], type))
+            return cell
+        holder = self.agg("new", [contents], agg.RefType((("it", type.pointee),)))
+        return self.agg("ref_addr", [holder], type, "[0]")
+
+    def _new_memref(self, type: MemRefType) -> Var:
+        luck = self.random.random()
+        if type is ROW and luck < 0.15:
+            return self.define(f"memref.get_global @{self.random.choice('gh')} : {ROW}", ROW)
+        if type is GRID and luck < 0.5:
+            shapes = f"[[0, 1]] output_shape [2, 2] : {ROW} into {GRID}"
+            return self.define(f"memref.expand_shape {self.value(ROW)} {shapes}", GRID)
+        elements = [self.value(type.element) for _ in range(type.element_count)]
+        raw = MemRefType((20,), i8) if type is ROW and luck > 0.9 else type
+        memref = self.define(f"memref.{'alloca' if self.uses_stack else 'alloc'}() : {raw}", raw)
+        if raw is not type:
+            self.scope.pop()
+            memref = self.define(f"memref.view {memref}[{self.index(4)}][] : {raw} to {ROW}", ROW)
+        for element, at in zip(elements, product(*map(range, type.static_shape)), strict=True):
+            self.lines.append(f"affine.store {element}, {memref}{list(at)} : {type}")
+        return memref
+
+    def _new_window(self) -> Var:
+        """Two elements of a row."""
+        row, stride, start = self.value(ROW), self.random.choice([1, 2]), self.any_index(2)
+        exact = MemRefType((2,), i32, StridedLayout((stride,), None))
+        view = self.define(
+            f"memref.subview {row}[{start}] [2] [{stride}] : {ROW} to {exact}", exact
+        )
+        self.scope.pop()
+        window = self.define(f"memref.cast {view} : {exact} to {WINDOW}", WINDOW)
+        self.scope.append(view)  # With its stride known, it can be told apart from more.
+        return window
+
+    def fill(self, pointer: Var) -> None:
+        """Store a value, either whole or by setting a case and then storing its payload."""
+        assert isinstance(pointer.type, agg.PtrType)
+        type = pointer.type.pointee
+        inner = self.boxed if type is _ANY else isinstance(type, agg.EnumType) and type.payload(1)
+        if not inner or self.random.random() < 0.5:
+            self.store(self.value(type), pointer)
+            return
+        value = self.value(inner)
+        name, detail = ("box_addr", "{init}") if type is _ANY else ("payload_addr", "[1] {init}")
+        self.store(value, self.agg(name, [pointer], agg.PtrType(inner), detail))
+        self.scope.pop()  # The case may change again.
+
+    # Taking apart.
+
+    def element_of(self, memref: Var) -> tuple[str, str]:
+        """A dialect for an access, and what follows the op's name."""
+        assert isinstance(memref.type, MemRefType)
+        shape = memref.type.static_shape
+        if self.random.random() < 0.3:
+            return "affine", f"{memref}{list(map(self.random.randrange, shape))} : {memref.type}"
+        indices = ", ".join(str(self.any_index(size)) for size in shape)
+        return "memref", f"{memref}[{indices}] : {memref.type}"
+
+    def read_number(self, value: Var) -> None:
+        """Dig down to an `i32`, and add it to the checksum."""
+        if value.type not in (i1, index):
+            while value.type is not i32:
+                value = self.part_of(value)
+            factor = self.define("arith.constant 31 : i32", i32)
+            scaled = self.define(f"arith.muli {self.checksum}, {factor} : i32", i32)
+            self.checksum = self.define(f"arith.addi {scaled}, {value} : i32", i32)
+
+    def part_of(self, whole: Var) -> Var:
+        type = whole.type
+        if isinstance(type, MemRefType):
+            return self.define("{}.load {}".format(*self.element_of(whole)), type.element)
+        if isinstance(type, agg.PtrType):
+            return self._behind(whole, type.pointee)
+        if isinstance(type, agg.EnumType):
+            return self._payload(whole, type)
+        if isinstance(type, agg.ArrayType):
+            cell = self.agg("alloca", [], agg.PtrType(type))
+            self.store(whole, cell)
+            element = self._behind(cell, type, is_whole=False)
+            self.scope = [value for value in self.scope if value.number < cell.number]
+            return self.agg("load", [element], type.element)
+        if not isinstance(type, Record | agg.RefType):
+            return self.agg("unbox", [whole], self.boxed)
+        at = self.random.randrange(len(type.elements))
+        if isinstance(type, agg.RefType):
+            if self.random.random() < 0.2:
+                whole = self.agg("cast", [whole], agg.RefType(type.members[: at + 1]))
+            return self.agg("ref_addr", [whole], agg.PtrType(type.elements[at]), f"[{at}]")
+        if self.random.random() < 0.7:
+            return self.agg("extract", [whole], type.elements[at], f"[{at}]")
+        parts = list(map(self.declare, type.elements))
+        names, types = self.listed(parts).split(" : ")
+        self.lines.append(f"{names} = agg.destructure {whole} : ({type}) -> ({types})")
+        return parts[at]
+
+    def _behind(self, pointer: Var, type: Type, is_whole: bool | None = None) -> Var:
+        """The contents, or the address of a part of them."""
+        if not (self.random.random() < 0.3 if is_whole is None else is_whole):
+            if isinstance(type, Record):
+                at = self.random.randrange(len(type.elements))
+                return self.agg("field_addr", [pointer], agg.PtrType(type.elements[at]), f"[{at}]")
+            if isinstance(type, agg.ArrayType):
+                first = self.agg("base_addr", [pointer], agg.PtrType(type.element))
+                return self.agg("index_addr", [first, self.any_index(type.size)], first.type)
+            if isinstance(type, agg.EnumType) and type.member_count == 2:
+                return self.agg(
+                    "payload_addr", [pointer], agg.PtrType(type.payload(1) or i32), "[1]"
+                )
+            if type is _ANY:
+                return self.agg("box_addr", [pointer], agg.PtrType(self.boxed))
+        return self.agg("load", [pointer], type)
+
+    def _payload(self, enum: Var, type: agg.EnumType) -> Var:
+        inner = type.payload(1) or i32
+        if type.member_count == 2 and self.random.random() < 0.7:
+            name, detail = self.random.choice([("payload", "[1]"), ("cast", "")])
+            return self.agg(name, [enum], inner, detail)
+        fallback = self.value(inner)
+        payload = self.declare(inner)
+        self.scope.pop()
+        cases = ", ".join(f"{at}: ^some" for at in range(2) if type.payload(at))
+        blocks = [
+            f"agg.switch {enum} : {type} [{cases}] default ^none",
+            f"^some({payload}: {inner}): scf.yield {payload} : {inner}",
+            f"^none: scf.yield {fallback} : {inner}",
+        ]
+        return self.define(
+            "\n    ".join([f"scf.execute_region -> {inner} {{", *blocks]) + " }", inner
+        )
