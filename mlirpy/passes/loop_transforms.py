@@ -1,7 +1,7 @@
 """The transformations of `mlirpy.polyhedral`, as passes. Each says which loops it left, and why.
 
 They do what is legal, whether or not it pays. With `arguments-may-overlap`, two memref arguments
-are not assumed to be apart. Each pass imports `polyhedral` itself, so that the others need no islpy.
+are not assumed to be apart. Each imports `polyhedral` itself, so that others need no islpy.
 """
 
 from __future__ import annotations
@@ -200,7 +200,7 @@ def affine_loop_unroll_jam(
 def affine_parallelize(
     root: Operation, max_nested: int | None = None, arguments_may_overlap: bool = False
 ) -> list[Diagnostic]:
-    """Make an `affine.parallel` of each loop that carries no dependence, up to `max-nested` deep."""
+    """Make each loop that carries no dependence an `affine.parallel`, up to `max-nested` deep."""
     from mlirpy.polyhedral import parallelize
 
     def transform(loop: affine.For) -> None:

@@ -149,8 +149,7 @@ class Formulas:
             return bool(_size_asked_by(parameter)) or isinstance(
                 parameter.owner, affine.Min | affine.Max
             )
-        block = parameter.block
-        return bool(block and block.is_entry and block.parent_op and block.parent_op.is_function)
+        return is_function_argument(parameter)
 
     # Maps and sets.
 
@@ -231,6 +230,10 @@ class Formulas:
             if place.block.region is op.else_region:
                 points = self.everything if doubt else points.complement()
         return Domain(points, doubt)
+
+
+def is_function_argument(value: Value) -> bool:
+    return value.function is not None and value in value.function.arguments
 
 
 def is_computation(op: Operation) -> bool:

@@ -15,7 +15,7 @@ from mlirpy.ir import Allocates, Block, IsolatedFromAbove, Operation, Reads, Val
 from mlirpy.ir.interfaces import MemoryAccess
 from mlirpy.ir.symbols import SymbolOp
 from mlirpy.polyhedral.formulas import Domain, Formula, Formulas
-from mlirpy.polyhedral.overlap import Overlaps, has_distinct_elements, is_fresh
+from mlirpy.polyhedral.overlap import Overlaps, has_distinct_elements, is_fresh, is_same_memref
 from mlirpy.polyhedral.places import AFFINE_CONTROL, Place
 from mlirpy.polyhedral.solver import DIM, SINK, SOURCE, isl, number
 
@@ -155,7 +155,7 @@ class Nest:
                 return f"`{access.op.op_name}` may touch any element of `{access.memref}`"
         memref = source.memref
         assert memref and sink.memref
-        if not self._overlaps.is_same(memref, sink.memref):
+        if not is_same_memref(memref, sink.memref):
             return f"`{memref}` and `{sink.memref}` may overlap"
         if self.formulas.depth_of(memref) > level:
             return f"`{memref}` changes from one iteration to the next"

@@ -5,70 +5,58 @@ from __future__ import annotations
 from functools import lru_cache
 
 from mlirpy.dialects import memref as memrefs
-from mlirpy.ir import AffineMap, Allocates, MemRefType, Type, Value
+from mlirpy.ir import AffineMap, MemRefType, Type, Value
 from mlirpy.ir.affine_exprs import Constant, Dim
-from mlirpy.ir.interfaces import LoadLike, StoreLike, ViewLike
+from mlirpy.ir.interfaces import GlobalAddress, LoadLike, StoreLike
+from mlirpy.ir.roles import is_address
 from mlirpy.ir.shaped_types import AnyMemRefType, StridedLayout
-from mlirpy.polyhedral.formulas import Formulas
+from mlirpy.polyhedral.formulas import Formulas, is_function_argument
 from mlirpy.polyhedral.solver import isl
+from mlirpy.walkers import AliasAnalysis
+from mlirpy.walkers.places import is_allocation
 
 
 class Overlaps:
+    """`alias` decides, but for our assumption that different arguments of a function are apart."""
+
     def __init__(self, arguments_may_overlap: bool) -> None:
         self._arguments_may_overlap = arguments_may_overlap
+        self._aliases = AliasAnalysis()
         self._answers: dict[tuple[Value, Value], bool] = {}
-
-    def is_same(self, first: Value, second: Value) -> bool:
-        """Whether equal subscripts name one element in both."""
-        return first is second or _global_of(first) == (_global_of(second) or "")
 
     def may_overlap(self, first: Value | None, second: Value | None) -> bool:
         """None stands for any memory."""
         if first is None or second is None or first is second:
             return True
         if (first, second) not in self._answers:
-            self._answers[first, second] = self._decide(first, second)
+            self._answers[first, second] = not self._are_apart(first, second)
         return self._answers[first, second]
 
-    def _decide(self, first: Value, second: Value) -> bool:
-        roots = _base(first), _base(second)
-        if self.is_same(*roots):
-            return True
-        if all(map(_is_argument, roots)):
-            return self._arguments_may_overlap
-        if all(map(_global_of, roots)):
+    def _are_apart(self, first: Value, second: Value) -> bool:
+        if not (is_address(first) and is_address(second)):
             return False
-        known = all(_is_allocation(r) or _is_argument(r) or _global_of(r) for r in roots)
-        return not (known and any(map(_is_allocation, roots)))
+        if not self._aliases.alias(first, second):
+            return True
+        ours, theirs = ({place.root for place in self._aliases.places(v)} for v in (first, second))
+        are_arguments = bool(ours and theirs) and all(map(_is_memref_argument, ours | theirs))
+        return are_arguments and ours.isdisjoint(theirs) and not self._arguments_may_overlap
 
 
-def _base(memref: Value) -> Value:
-    seen = {memref}  # In unreachable code, a view may be of itself.
-    while isinstance(view := memref.owner, ViewLike) and view.source not in seen:
-        seen.add(memref := view.source)
-    return memref
+def _is_memref_argument(value: Value) -> bool:
+    return isinstance(value.type, AnyMemRefType) and is_function_argument(value)
 
 
-def _global_of(memref: Value) -> str | None:
-    op = memref.owner
-    return str(op.name) if isinstance(op, memrefs.GetGlobal) else None
-
-
-def _is_argument(memref: Value) -> bool:
-    function = memref.function
-    is_memref = isinstance(memref.type, AnyMemRefType)
-    return is_memref and function is not None and memref in function.arguments
-
-
-def _is_allocation(memref: Value) -> bool:
-    op = memref.defining_op
-    effects = op.effects or () if op else ()
-    return any(isinstance(e, Allocates) and op and e.value(op) is memref for e in effects)
+def is_same_memref(first: Value, second: Value) -> bool:
+    """Whether equal subscripts name one element in both."""
+    ours, theirs = first.owner, second.owner
+    if isinstance(ours, GlobalAddress) and isinstance(theirs, GlobalAddress):
+        return ours.name == theirs.name
+    return first is second
 
 
 def is_fresh(memref: Value) -> bool:
     """Whether it is newly allocated, and there is no other way to that memory than this value."""
-    return _is_allocation(memref) and all(
+    return is_allocation(memref) and all(
         isinstance(user, memrefs.Dealloc | memrefs.Dim | memrefs.Copy | LoadLike)
         or (isinstance(user, StoreLike) and user.value is not memref)
         for user in memref.users
