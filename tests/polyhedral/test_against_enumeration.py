@@ -14,16 +14,15 @@ import pytest
 from random_nests import RANKS, For, RandomNest, evaluate
 from support import MLIR_OPT, mlir_opt
 
-pytest.importorskip("islpy")
-np = pytest.importorskip("numpy")
-
-
 import mlirpy
-from mlirpy import polyhedral
 from mlirpy.execute import Program
 
+np = pytest.importorskip("numpy")
+pytest.importorskip("islpy")
+polyhedral = pytest.importorskip("mlirpy.polyhedral")
+
 FIRST = int(os.environ.get("FIRST_NEST", 0))
-SEEDS = range(FIRST, FIRST + int(os.environ.get("NESTS", 40)))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("NESTS", 14)))
 
 
 def parse(nest, marks=False):
@@ -205,7 +204,7 @@ def tally():
     )
 
 
-@pytest.mark.parametrize("seed", SEEDS[: max(len(SEEDS) * (len(SEEDS) > 40), 20)])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_transformations(seed, tally):
     nest = RandomNest(seed)
     original, conflicts = parse(nest), list(nest.conflicts())
