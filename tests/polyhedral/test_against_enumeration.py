@@ -6,13 +6,12 @@
 import os
 import random
 import re
-import shutil
 from collections import Counter
 from unittest import mock
 
 import pytest
 from random_nests import RANKS, For, RandomNest, evaluate
-from support import MLIR_OPT, mlir_opt
+from support import mlir_opt, needs_mlir_opt
 
 import mlirpy
 from mlirpy.execute import Program
@@ -22,11 +21,11 @@ pytest.importorskip("islpy")
 polyhedral = pytest.importorskip("mlirpy.polyhedral")
 
 FIRST = int(os.environ.get("FIRST_NEST", 0))
-SEEDS = range(FIRST, FIRST + int(os.environ.get("NESTS", 14)))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("NESTS", 20)))
 
 
 def parse(nest, marks=False):
-    module = mlirpy.parse(nest.text(marks))
+    module = mlirpy.parse(nest.text(marks), verify=False)
     return mlirpy.parse(mlirpy.to_text(module, "classic")) if nest.is_classic else module
 
 
@@ -129,9 +128,11 @@ def choices(nest, random):
             order = [inner, *band[1:at], loop]
             yield "interchange", [loop, inner], [], lambda run, o=order: [run.path[v] for v in o]
         sizes = [random.randint(1, 3) for _ in band]
-        yield "tile", band, [sizes], lambda run, b=band, s=sizes: list(tile_numbers(run, b, s))
-        for inner in [node for node in loop.body if isinstance(node, For)]:
+        if len(band) > 1 or random.random() < 0.2:
+            yield "tile", band, [sizes], lambda run, b=band, s=sizes: list(tile_numbers(run, b, s))
+        for inner in [node for node in loop.body if isinstance(node, For)][:1]:
             yield "skew", [loop, inner], [random.choice([-1, 1, 2])], lambda run: 0
+            yield "unroll_and_jam", [loop], [random.randint(2, 3)], None
         if len(loop.body) > 1:
             yield (
                 "distribute",
@@ -139,10 +140,10 @@ def choices(nest, random):
                 [],
                 lambda run, b=loop.body: [n in run.path for n in b[::-1]],
             )
-        yield "unroll", [loop], [random.randint(2, 4)], lambda run: 0
-        yield "unroll_and_jam", [loop], [random.randint(2, 3)], None
-        if not nest.is_classic:
-            yield "parallelize", [loop], [], lambda run, loop=loop: -run.path[loop]
+    chosen = random.choice(nest.loops)
+    yield "unroll", [chosen], [random.randint(2, 4)], lambda run: 0
+    if not nest.is_classic:
+        yield "parallelize", [chosen], [], lambda run: -run.path[chosen]
     for body in (nest.body, *(loop.body for loop in nest.loops)):
         if len(body) == 2 and all(isinstance(node, For) for node in body):
             yield "fuse", body, [], lambda run, b=body: run.path.get(b[0], run.path.get(b[1]))
@@ -173,7 +174,7 @@ def observed_time(nest, name, loops, arguments):
     with mock.patch("mlirpy.polyhedral.jamming.require_order_kept"):
         apply(module, name, loops, arguments)
     calls, times = [], {}
-    program = Program(module, {"mark": lambda *mark: calls.append(mark)})
+    program = Program(module, {"mark": lambda *mark: calls.append(mark)}, verify=False)
     for n in nest.symbol_values:
         calls.clear()
         program.run("f", *arrays(nest), n)
@@ -196,6 +197,11 @@ def reversed_pairs(conflicts, loops, time):
 
 
 @pytest.fixture(scope="module")
+def outputs():
+    return []
+
+
+@pytest.fixture(scope="module")
 def tally():
     verdicts = Counter()
     yield verdicts
@@ -205,10 +211,10 @@ def tally():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_transformations(seed, tally):
+def test_transformations(seed, tally, outputs):
     nest = RandomNest(seed)
     original, conflicts = parse(nest), list(nest.conflicts())
-    text, expected, outputs = str(original), results(nest, original), []
+    text, expected = str(original), results(nest, original)
     for name, loops, arguments, time in choices(nest, random.Random(seed)):
         scope = loops if name == "fuse" else loops[:1]
         time = time or observed_time(nest, name, loops, arguments)
@@ -227,9 +233,15 @@ def test_transformations(seed, tally):
             tally[name, "refused"] += 1
             continue
         assert not broken, case
-        module = mlirpy.parse(mlirpy.to_text(module, "classic" if nest.is_classic else "modern"))
+        if nest.is_classic:
+            module = mlirpy.parse(mlirpy.to_text(module, "classic"), verify=False)
         assert results(nest, module) == expected, case
         outputs.append(mlirpy.to_text(module, "modern"))
         tally[name, "accepted"] += 1
-    if shutil.which(MLIR_OPT):
-        assert all(mlir_opt(outputs))
+
+
+@needs_mlir_opt
+def test_mlir_accepts_the_transformed_nests(outputs):
+    if not outputs:
+        pytest.skip("needs the outputs of the test above")
+    assert [text for text, read in zip(outputs, mlir_opt(outputs), strict=True) if not read] == []

@@ -272,7 +272,7 @@ def test_iteration_space():
     with pytest.raises(mlirpy.IRError, match="`%n`"):
         polyhedral.iteration_space(loops)
     with pytest.raises(mlirpy.IRError, match="more than"):
-        polyhedral.iteration_space(loops, default=10**9)
+        polyhedral.iteration_space(loops, default=150)
     inside = polyhedral.iteration_space(polyhedral.tile(polyhedral.skew(*loops, 1), 2)[2:], default=9)
     assert inside.symbols == {"n": 9, "i_tile": 1, "j_skewed_tile": 0}
     assert inside.iterations == [(1, 1)]
