@@ -28,6 +28,7 @@ COMMANDS = {
     "fmt": "print or convert a file, keeping names and comments",
     "run": "execute a function, catching undefined behaviour; count ops and cache misses",
     "opt": "run passes on a file",
+    "deps": "list the dependences of each loop nest, and the transformations that it allows",
     "fuzz": "print a variant of a file that behaves the same",
     "replay": "apply a saved list of transformations",
 }

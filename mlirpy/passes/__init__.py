@@ -8,6 +8,17 @@ from mlirpy.passes.dead_symbols import symbol_dce
 from mlirpy.passes.demotion import reg2mem
 from mlirpy.passes.hoisting import loop_invariant_code_motion
 from mlirpy.passes.inlining import inline
+from mlirpy.passes.loop_bounds import affine_check_bounds
+from mlirpy.passes.loop_transforms import (
+    affine_loop_distribute,
+    affine_loop_fusion,
+    affine_loop_interchange,
+    affine_loop_skew,
+    affine_loop_tile,
+    affine_loop_unroll,
+    affine_loop_unroll_jam,
+    affine_parallelize,
+)
 from mlirpy.passes.lowering import convert_scf_to_cf, convert_to_cfg, lower_affine
 from mlirpy.passes.promotion import mem2reg
 from mlirpy.passes.returns import merge_returns
@@ -16,6 +27,15 @@ from mlirpy.passes.store_forwarding import forward_stores
 from mlirpy.passes.value_numbering import cse
 
 __all__ = [
+    "affine_check_bounds",
+    "affine_loop_distribute",
+    "affine_loop_fusion",
+    "affine_loop_interchange",
+    "affine_loop_skew",
+    "affine_loop_tile",
+    "affine_loop_unroll",
+    "affine_loop_unroll_jam",
+    "affine_parallelize",
     "canonicalize",
     "convert_scf_to_cf",
     "convert_to_cfg",
