@@ -63,9 +63,7 @@ class _Scope(NamedTuple):
 
     top_level: tuple[Region, ...]
     is_classic: bool
-
-
-_NO_SCOPE = _Scope((), False)
+    verdicts: dict[tuple[Value, bool], Verdict]
 
 
 class DimsAndSymbols:
@@ -76,8 +74,7 @@ class DimsAndSymbols:
 
     def __init__(self, excused: Container[Operation] = ()) -> None:
         self._excused = excused
-        self._scopes: dict[Region | None, _Scope] = {None: _NO_SCOPE}
-        self._verdicts: dict[_Scope, dict[tuple[Value, bool], Verdict]] = {}
+        self._scopes: dict[Region | None, _Scope] = {None: _Scope((), False, {})}
 
     def dim(self, value: Value, at: Operation | Block | None = None) -> Verdict:
         return self._judge(value, DIM, at)
@@ -86,10 +83,12 @@ class DimsAndSymbols:
         return self._judge(value, SYMBOL, at)
 
     def _judge(self, value: Value, role: bool, at: Operation | Block | None) -> Verdict:
-        block = value.block if at is None else at.block if isinstance(at, Operation) else at
-        scope = self._scope_of(block.region if block else None)
-        known = self._verdicts.setdefault(scope, {})
-        question = value, role
+        block = value.block if at is None else at._parent if isinstance(at, Operation) else at
+        region = block._parent if block else None
+        scope = self._scopes.get(region) or self._scope_of(region)
+        known, question = scope.verdicts, (value, role)
+        if question in known:
+            return known[question]
         waiting: list[tuple[tuple[Value, bool], Rule]] = []
         while True:
             answer: Any = known.get(question)
@@ -111,7 +110,7 @@ class DimsAndSymbols:
         while region is not None and region not in self._scopes:
             if isinstance(op := region.parent_op, AffineScope):
                 is_classic = isinstance(op, FunctionLike) and op.is_classic
-                self._scopes[region] = _Scope(_visible_from(region), is_classic)
+                self._scopes[region] = _Scope(_visible_from(region), is_classic, {})
             else:
                 inner.append(region)
                 region = _region_round(region)
@@ -119,13 +118,14 @@ class DimsAndSymbols:
         return self._scopes[region]
 
     def _rule(self, value: Value, role: bool, scope: _Scope) -> Rule:
-        if _leans_on(value.defining_op, self._excused):
+        op, block = value.defining_op, value.block
+        if self._excused and _leans_on(op, self._excused):
             return Verdict(value, True, _EXCUSED)
         if not scope.is_classic and value.type is not index:
             return Verdict(value, False, "has the type `{type}`, not `index`")
-        if value.block and value.block.region in scope.top_level:
+        if block and block._parent in scope.top_level:
             return Verdict(value, True, _TOP_LEVEL)
-        if (op := value.defining_op) is None:
+        if op is None:
             return _block_argument(value, role, self._excused)
         if isinstance(op, ConstantLike) or op.classic_name == "constant":
             return Verdict(value, True, "is a constant")

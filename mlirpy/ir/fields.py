@@ -59,14 +59,13 @@ class Accessor(Field, Generic[Seen]):
     @overload
     def __get__(self, op: Operation, owner: type) -> Seen: ...
     def __get__(self, op: Operation | None, owner: type) -> Any:
-        return self if op is None else self.get(op)
+        if op is None:
+            return self
+        items = self.items(op)
+        return items if self.arity == "many" else items[0] if items else None
 
     def __set__(self, op: Operation, value: Seen) -> None:
         raise AttributeError(f"`{self.name}` cannot be assigned")
-
-    def get(self, op: Operation) -> Any:
-        items = self.items(op)
-        return items if self.arity == "many" else items[0] if items else None
 
 
 class TypedField(Field, Generic[T_co]):
@@ -142,11 +141,16 @@ class AttrField(TypedField):
     def items(self, op: Operation) -> tuple[Any, ...]:
         return (op.properties[self.key],) if self.key in op.properties else ()
 
-    def get(self, op: Operation) -> Any:
+    def get(self, op: Operation | None, owner: type | None = None) -> Any:
+        if op is None:
+            return self
         attribute = op.properties.get(self.key)
         if attribute is None and self.default is REQUIRED:
             raise AttributeError(f"this `{op.op_name}` lacks its attribute `{self.key}`")
         return self.default if attribute is None else self.kind.decode(attribute)
+
+    if not TYPE_CHECKING:  # They go by `Accessor`.
+        __get__ = get
 
     def store(self, properties: dict[str, Attribute], value: Any) -> None:
         """Store a Python value or an attribute. Whether that is of our kind is checked later."""

@@ -185,7 +185,10 @@ class Operation(metaclass=_Slotted):
         segments: tuple[int, ...],
     ) -> None:
         self._operands = operands
-        self._results = tuple([OpResult(self, i, type) for i, type in enumerate(result_types)])
+        results: list[OpResult] = []
+        for type in result_types:
+            results.append(OpResult(self, len(results), type))
+        self._results = tuple(results)
         self.properties: dict[str, Attribute] = properties or {}
         self.attributes: dict[str, Attribute] = attributes or {}
         self.debug_location: DebugLocation | None = None
@@ -362,7 +365,7 @@ class Operation(metaclass=_Slotted):
             op = stack.pop()
             if op._order != ERASED and (of_class is None or isinstance(op, of_class)):
                 yield op
-            for region in reversed(op._regions):
+            for region in op._regions[::-1]:
                 for block in reversed(region._items()):
                     stack += reversed(block._items())
 

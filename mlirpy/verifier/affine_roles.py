@@ -31,7 +31,7 @@ class RoleChecker:
     def check(self, op: AffineUser | AppliesAffineMap, is_classic: bool) -> Iterator[Diagnostic]:
         blamed: list[Value] = []
         for use, wants_symbol in self._demands(op):
-            value = use.value
+            value = op._operands[use.index]
             verdict = (self._analysis.symbol if wants_symbol else self._analysis.dim)(value, op)
             # A value that stands nowhere has a dominance error instead.
             if not verdict and value not in blamed and value.block is not None:

@@ -14,7 +14,7 @@ from mlirpy.graphs import DominatorTree, shortest_path
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.traits import IsolatedFromAbove
-from mlirpy.ir.values import OpResult, Use, Value
+from mlirpy.ir.values import Use, Value
 from mlirpy.verifier.structure import is_graph
 
 _BLOCKS_SHOWN = 8
@@ -22,18 +22,26 @@ _PATHS_SHOWN = 100  # Finding one takes a search of the function.
 
 
 class OpenRegion:
-    """`holder` is the region's op that is, or contains, the op being checked."""
+    """`holder` is the region's op that is, or contains, the op being checked.
+
+    `at_hand` has the values that are defined further up in that op's block or a block round it.
+    Nearly every operand is one of them, and then needs no further thought.
+    """
 
     holder: Operation
 
     def __init__(self, region: Region, outer: OpenRegion | None) -> None:
         op = region.parent_op
         self.region = region
-        self.is_graph = is_graph(region)
         self.isolation: Operation | None = outer.isolation if outer else None
         self.is_classic: bool = outer is not None and outer.is_classic
+        self.at_hand: set[Value] = outer.at_hand if outer else set()
         if isinstance(op, IsolatedFromAbove):
+            self.at_hand = set()
             self.isolation, self.is_classic = op, getattr(op, "classic_kind", None) is not None
+
+    def leave(self, block: Block, ops: list[Operation]) -> None:
+        self.at_hand.difference_update(block._arguments, *[op._results for op in ops])
 
     @cached_property
     def tree(self) -> DominatorTree[Block]:
@@ -53,19 +61,10 @@ class DominanceChecker:
 
     def check(self, op: Operation, here: OpenRegion) -> Iterator[Diagnostic]:
         for index, value in enumerate(op._operands):
-            if op._operands.index(value) == index and (error := self._check(Use(op, index), here)):
+            if value in here.at_hand or op._operands.index(value) < index:
+                continue
+            if error := self._check(Use(op, index), here):
                 yield error
-
-    def is_plainly_fine(self, op: Operation) -> bool:
-        """The common case, decided quickly: each operand is defined earlier in the op's block."""
-        block = op._parent
-        for value in op._operands:
-            owner = value._owner
-            if owner is not block and not (
-                type(value) is OpResult and owner._parent is block and owner.is_before(op)
-            ):
-                return False
-        return True
 
     def _check(self, use: Use, here: OpenRegion) -> Diagnostic | None:
         value = use.value
@@ -83,7 +82,7 @@ class DominanceChecker:
             return None
         if there.holder.block is block:
             definer = value.defining_op
-            if definer is None or there.is_graph or definer.is_before(there.holder):
+            if definer is None or definer.is_before(there.holder) or is_graph(there.region):
                 return None
             when = "in its own definition" if definer is there.holder else "before it is defined"
             return _error(use, f"`{value}` is used {when}").note("defined here", value.location)

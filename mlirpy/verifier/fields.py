@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
@@ -10,6 +11,7 @@ from mlirpy.diagnostics.messages import plural
 from mlirpy.ir.constraints import Derived
 from mlirpy.ir.fields import Field, TypedField, ValueField, fits
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.schema import Schema
 
 
 def check_fields(op: Operation) -> Diagnostic | None:
@@ -22,39 +24,44 @@ def check_fields(op: Operation) -> Diagnostic | None:
 
 def fingerprint(op: Operation) -> tuple[Any, ...]:
     """All that `check_fields` looks at. Ops that agree in it need only one check between them."""
-    return (
-        type(op),
-        len(op._regions),
-        len(op._successors),
-        op._segments,
-        *[value.type for value in op._operands],
-        None,
-        *[value.type for value in op._results],
-        *op.properties.items(),
-    )
+    key: list[Any] = [type(op), len(op._operands), len(op._regions), len(op._successors)]
+    for value in op._operands + op._results:
+        key.append(value.type)
+    return *key, op._segments, *op.properties.items()
 
 
-def _counts(op: Operation) -> Iterator[Diagnostic]:
-    schema = op.schema
-    sorts: list[tuple[str, Sequence[Field], int]] = [
-        ("region", schema.regions, len(op.regions)),
-        ("result", schema.results, len(op.results)),
-        ("successor", schema.successors, len(op.successors)),
-    ]
+@lru_cache(maxsize=1024)
+def _miscount(schema: Schema, *counts: int) -> str | None:
+    """What is wrong with so many regions, results, successors and operands."""
+    sorts: dict[str, Sequence[Field]] = {
+        "region": schema.regions,
+        "result": schema.results,
+        "successor": schema.successors,
+    }
     if not schema.has_segments:
-        sorts.append(("operand", schema.operands, len(op.operands)))
-    for noun, fields, count in sorts:
+        sorts["operand"] = schema.operands
+    for (noun, fields), count in zip(sorts.items(), counts, strict=False):
         if not fits(fields, count):
             required = sum(not field.is_optional for field in fields)
             bound = "at least " if count < required < len(fields) else ""
             wanted = plural(required if count < required else len(fields), noun)
-            yield op.error(f"expected {bound}{wanted}, found {count}", "operand-count")
+            return f"expected {bound}{wanted}, found {count}"
+    return None
+
+
+def _counts(op: Operation) -> Iterator[Diagnostic]:
+    schema = op.schema
+    counts = len(op._regions), len(op._results), len(op._successors), len(op._operands)
+    if message := _miscount(schema, *counts):
+        yield op.error(message, "operand-count")
     if schema.has_segments:
         sizes = op.segments
-        if len(sizes) != len(schema.operands) + len(op.edges) or sum(sizes) != len(op.operands):
+        if len(sizes) != len(schema.operands) + len(op.successors) or sum(sizes) != len(
+            op.operands
+        ):
             yield op.error("its segment sizes do not fit its operands", "operand-count")
         for field, size in zip(schema.operands, sizes, strict=False):
-            if not fits([field], size):
+            if field.arity != "many" and not fits([field], size):
                 yield op.error(f"`{field.name}` cannot be {plural(size, 'value')}", "operand-count")
 
 
@@ -70,8 +77,8 @@ def _attributes(op: Operation) -> Iterator[Diagnostic]:
 
 def _types(op: Operation) -> Iterator[Diagnostic]:
     for field in op.schema.values:
-        for type in field.types(op):
-            if not field.constraint.accepts(type):
+        for value in field.items(op):
+            if not field.constraint.accepts(type := value.type):
                 message = f"`{field.name}` must be {field.constraint.description}, not `{type}`"
                 yield op.error(message, "type-mismatch")
 

@@ -35,23 +35,24 @@ def check_edges(op: Operation) -> Iterator[Diagnostic]:
 
 def check_block_counts(op: Operation) -> Iterator[Diagnostic]:
     for field in op.schema.regions:
-        for count in (region.block_count for region in field.items(op)):
+        for region in field.items(op):
+            count = region._count
             if (field.blocks != "any" and count > 1) or (field.blocks == "one" and not count):
                 yield op.error(f"`{field.name}` must have {field.blocks} block, not {count}")
 
 
 def check_entries(op: Operation) -> Iterator[Diagnostic]:
-    for region in op.regions:
-        if not region.is_empty and (edges := region.entry.incoming_edges):
+    for region in op._regions:
+        if region._first and region._first._branches and (edges := region._first.incoming_edges):
             error = op.error("nothing may branch to the entry block", "bad-entry-block")
             yield error.note("this does", edges[0].op.location)
 
 
 def check_terminators(op: Operation) -> Iterator[Diagnostic]:
-    for region in op.regions:
-        if not is_graph(region):
-            field = _field_of(region)
-            for block in region:
+    for region in op._regions:
+        field = _field_of(region)
+        if not _is_graph(region, field):
+            for block in region._items():
                 yield from _check_end(op, block, field.terminator if field else "")
 
 
@@ -71,10 +72,16 @@ def _check_end(op: Operation, block: Block, required: str) -> Iterator[Diagnosti
 
 def is_graph(region: Region) -> bool:
     """Whether the region's ops are unordered and need no terminator. An unknown op's may be."""
-    field = _field_of(region)
-    return region.block_count <= 1 and (field is None or field.is_graph)
+    return _is_graph(region, _field_of(region))
+
+
+def _is_graph(region: Region, field: RegionField | None) -> bool:
+    return region._count <= 1 and (field is None or field.is_graph)
 
 
 def _field_of(region: Region) -> RegionField | None:
-    op = region.parent_op
-    return next((f for f in op.schema.regions if region in f.items(op)), None) if op else None
+    if (op := region._parent) is not None:
+        for field in op.schema.regions:
+            if region in field.items(op):
+                return field
+    return None

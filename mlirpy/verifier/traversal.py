@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.graphs.tasks import Task, run_tasks
@@ -41,8 +41,16 @@ def _own(cls: type[Operation], method: str) -> list[Check]:
     return [vars(base)[method] for base in bases if method in vars(base)]
 
 
+class _Duties(NamedTuple):
+    """What is to be done on entering an op, worked out once for its class."""
+
+    checks: list[Check]
+    has_symbol_uses: bool
+    has_affine_uses: bool
+
+
 @cache
-def _entry_checks(cls: type[Operation], with_own_rules: bool) -> list[Check]:
+def _duties(cls: type[Operation], with_own_rules: bool) -> _Duties:
     checks: list[Check] = []
     if cls.parents or cls.is_terminator or not cls.is_registered:
         checks.append(structure.check_position)
@@ -52,7 +60,8 @@ def _entry_checks(cls: type[Operation], with_own_rules: bool) -> list[Check]:
         checks.append(structure.check_edges)
     if cls.schema.regions or not cls.is_registered:
         checks.append(structure.check_entries)
-    return checks
+    is_affine = with_own_rules and issubclass(cls, (AffineUser, AppliesAffineMap))
+    return _Duties(checks, bool(_own(cls, "verify_symbol_uses")), is_affine)
 
 
 def _exit_checks(op: Operation) -> list[Check]:
@@ -103,42 +112,52 @@ class _Verifier:
         return scope
 
     def _visit(self, ops: list[Operation], scope: OpenRegion | None) -> Task:
-        dominance = self._dominance
+        is_classic = scope is not None and scope.is_classic
+        at_hand = scope.at_hand if scope else set()
         for op in ops:
             if scope is not None:
                 scope.holder = op
             last_errors: Iterable[Diagnostic] = ()
             if op not in self._suspects:
-                last_errors = self._enter(op, scope is not None and scope.is_classic)
-                if scope is not None and not dominance.is_plainly_fine(op):
-                    self._dominance_errors += dominance.check(op, scope)
+                last_errors = self._enter(op, is_classic)
+                if scope is not None and not at_hand.issuperset(op._operands):
+                    self._dominance_errors += self._dominance.check(op, scope)
             if op._regions:
-                yield self._visit_regions(op, scope)
+                yield from self._visit_regions(op, scope)
                 self._errors += last_errors
+            at_hand.update(op._results)
 
-    def _enter(self, op: Operation, is_classic: bool) -> Iterable[Diagnostic]:
+    def _enter(self, op: Any, is_classic: bool) -> Iterable[Diagnostic]:
         """Record the op's own errors, and return any that must follow those in its regions."""
-        cls, survey = type(op), self._survey
+        survey = self._survey
         if op in survey.faults:
             self._errors.append(survey.faults[op])
-        elif self._passes(op, _entry_checks(cls, survey.can_run_rules_of(op))):
-            if _own(cls, "verify_symbol_uses"):
-                self._symbol_users.append(op)
-            if isinstance(op, (AffineUser, AppliesAffineMap)) and survey.can_run_rules_of(op):
-                errors = self._roles.check(op, is_classic)
-                if isinstance(op, AffineUser) and op.is_checked_after_regions and not is_classic:
-                    return errors
-                self._errors += errors
+            return ()
+        checks, has_symbol_uses, has_affine_uses = _duties(type(op), survey.can_run_rules_of(op))
+        if checks and not self._passes(op, checks):
+            return ()
+        if has_symbol_uses:
+            self._symbol_users.append(op)
+        if has_affine_uses and op._operands:
+            errors = self._roles.check(op, is_classic)
+            if isinstance(op, AffineUser) and op.is_checked_after_regions and not is_classic:
+                return errors
+            self._errors += errors
         return ()
 
     def _visit_regions(self, op: Operation, outer: OpenRegion | None) -> Task:
         waiting = len(self._dominance_errors)
+        ends: list[Operation | None] = [op]
         for region in op._regions:
             scope = self._open(region, outer)
-            yield self._visit([inner for block in region for inner in block._items()], scope)
+            for block in region._items():
+                ops = block._items()
+                scope.at_hand.update(block._arguments)
+                yield self._visit(ops, scope)
+                scope.leave(block, ops)
+                ends.append(block._last)
             del self._dominance.open[region]
-        ends = (block.last_op for region in op._regions for block in region)
-        if self._broken.isdisjoint((op, *ends)) and self._survey.can_run_rules_of(op):
+        if self._broken.isdisjoint(ends) and self._survey.can_run_rules_of(op):
             self._passes(op, _exit_checks(op))
         if isinstance(op, IsolatedFromAbove):
             self._errors += self._dominance_errors[waiting:]

@@ -79,18 +79,19 @@ class LoopRange(Directive, name="affine_range"):
         return ONE_SYMBOL, [bound]
 
     def write(self, op: For, out: Writer) -> str:
-        if op.step < 0 or op.induction_variable.type is not index:
+        step, argument = op.step, op.induction_variable
+        if step < 0 or argument.type is not index:
             raise ValueError("the reader would refuse or change this")
-        variable = out.declare(op.induction_variable)
+        variable = out.declare(argument)
         lower = self._write_bound("max", op.lower_map, op.lower_operands, out)
         upper = self._write_bound("min", op.upper_map, op.upper_operands, out)
-        return f"{variable} = {lower} to {upper}" + (f" step {op.step}" if op.step != 1 else "")
+        return f"{variable} = {lower} to {upper}" + (f" step {step}" if step != 1 else "")
 
     def _write_bound(
         self, word: str, map: AffineMap, operands: Sequence[Value], out: Writer
     ) -> str:
-        if not (map.input_count or operands) and map.single_constant is not None:
-            return str(map.single_constant)
+        if not (map.input_count or operands) and (number := map.single_constant) is not None:
+            return str(number)
         if map is ONE_SYMBOL and len(operands) == 1:
             return out.value(operands[0])
         return (f"{word} " if len(map.results) > 1 else "") + write_applied(map, operands, out)
@@ -114,6 +115,8 @@ class Carried(Directive, name="affine_iter_args"):
         draft.types["inits"] = types
 
     def write(self, op: For, out: Writer) -> str:
+        if not (op.results or op.inits or op.iter_args):
+            return ""
         types = [
             [value.type for value in values] for values in (op.inits, op.iter_args, op.outputs)
         ]
@@ -121,7 +124,7 @@ class Carried(Directive, name="affine_iter_args"):
             raise ValueError("one list of types stands for all three")
         pairs = zip(op.iter_args, op.inits, strict=True)
         shown = ", ".join(f"{out.declare(name)} = {out.value(init)}" for name, init in pairs)
-        return shown and f"iter_args({shown}) -> ({out.types_of(op.outputs)})"
+        return f"iter_args({shown}) -> ({out.types_of(op.outputs)})"
 
 
 class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", classic="for"):

@@ -25,7 +25,7 @@ class Yield(ReturnLike, name="affine.yield"):
         super().__init__(values=values)
 
     def verify(self) -> Iterator[Diagnostic]:
-        if parent := self.parent_op:
+        if (parent := self.parent_op) and (self.operands or parent.results):
             types = [result.type for result in parent.results]
             gives = f"the `{parent.op_name}` round it gives"
             yield from mismatch(self, self.values, types, gives, parent.location)

@@ -144,7 +144,7 @@ class AttrDict(Directive):
         draft.attributes = parsed
 
     def write(self, op: Operation, out: Writer) -> str:
-        if not op.attributes and op.properties.keys() <= self.shown:
+        if not op.attributes and self.shown.issuperset(op.properties):
             return ""
         if not op.properties.keys() <= op.schema.attrs.keys():
             raise ValueError("only the generic form can hold an undeclared property")

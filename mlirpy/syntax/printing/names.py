@@ -86,7 +86,7 @@ class ValueNames:
         if (
             name is None
             or name in self._taken
-            or not _VALID.fullmatch(name)
+            or not ((name.isidentifier() and name.isascii()) or _VALID.fullmatch(name))
             or (name in self._held and (is_early or _uses_itself(self._held[name])))
         ):
             name = self._fresh(name)
