@@ -87,6 +87,8 @@ def outcomes(texts):
             yield "only we refuse" if theirs else "invalid", error.diagnostics[0].message
         elif not theirs:
             yield "only we accept", ""
+        elif error := _our_reading(theirs)[1]:
+            yield "we refuse its print", repr(error)
         elif readings == {theirs} or readings <= {theirs, *_own_round_trip(text)} - {""}:
             yield "valid", ""
         else:

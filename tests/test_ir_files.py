@@ -67,6 +67,8 @@ def test_mlir_opt_agrees(path):
     for section, *printed in cases:
         original = next(answers)
         assert bool(original) == bool(printed), f"mlir-opt's verdict differs on:\n{section.strip()}"
+        if original:
+            mlirpy.parse(original)  # It may spell out what we leave unsaid.
         for text in printed:
             assert next(answers) == original, f"mlir-opt reads this differently:\n{text}"
 

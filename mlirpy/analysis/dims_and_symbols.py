@@ -17,12 +17,12 @@ from mlirpy.analysis.verdicts import Verdict
 from mlirpy.dialects.shapes.mixed import merge
 from mlirpy.dialects.shapes.queries import AnyDim
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.foreign import is_affine_scope
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.interfaces import AffineUser
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType
 from mlirpy.ir.traits import (
-    AffineScope,
     AppliesAffineMap,
     ConstantLike,
     IsolatedFromAbove,
@@ -108,7 +108,7 @@ class DimsAndSymbols:
     def _scope_of(self, region: Region | None) -> _Scope:
         inner = []
         while region is not None and region not in self._scopes:
-            if isinstance(op := region.parent_op, AffineScope):
+            if is_affine_scope(op := region.parent_op):
                 is_classic = isinstance(op, FunctionLike) and op.is_classic
                 self._scopes[region] = _Scope(_visible_from(region), is_classic, {})
             else:
@@ -212,7 +212,7 @@ def _modern_dim(value: Value, op: Operation) -> Rule:
 
 def _size(value: Value, op: AnyDim, excused: Container[Operation]) -> Rule:
     source, axis = op.source, integer_of(op.index)
-    if source.block and isinstance(source.block.parent_op, AffineScope):
+    if source.block and is_affine_scope(source.block.parent_op):
         return Verdict(value, True, "is a size of `{cause}`", Verdict(source, True, _TOP_LEVEL))
     maker = _before_casts(source, excused).defining_op
     if maker in excused:

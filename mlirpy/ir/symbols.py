@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.ir.attributes import StringAttr, SymbolRefAttr
 from mlirpy.ir.fields import Attr, OptionalAttr
+from mlirpy.ir.foreign import SYMBOL_TABLES
 from mlirpy.ir.kinds import STRING, SYMBOL_NAME
 from mlirpy.ir.operation import Operation
 
@@ -17,6 +18,15 @@ def symbol_name(op: Operation) -> str | None:
     """The name that an op defines. As in MLIR, any op with a string `sym_name` has one."""
     name = op.properties.get("sym_name") or op.attributes.get("sym_name")
     return name.value if isinstance(name, StringAttr) else None
+
+
+def _symbols_in(table: Operation) -> Iterator[tuple[str, Operation]]:
+    ops = (op for region in table.regions for block in region for op in block)
+    return ((name, op) for op in ops if (name := symbol_name(op)) is not None)
+
+
+def _is_table(op: Operation) -> bool:
+    return isinstance(op, SymbolTable) or op.op_name in SYMBOL_TABLES
 
 
 class SymbolOp(Operation):
@@ -46,8 +56,7 @@ class SymbolTable(Operation):
     """The ops directly inside have distinct symbol names."""
 
     def symbols(self) -> Iterator[tuple[str, Operation]]:
-        ops = (op for region in self.regions for block in region for op in block)
-        return ((name, op) for op in ops if (name := symbol_name(op)) is not None)
+        return _symbols_in(self)
 
     def lookup(self, name: str) -> Operation | None:
         """Searches the table; for many look-ups use a `SymbolResolver`."""
@@ -70,8 +79,7 @@ class SymbolResolver:
 
     def visible(self, user: Operation) -> dict[str, Operation]:
         """The symbols of the nearest table round an op."""
-        table = next((op for op in user.ancestors() if isinstance(op, SymbolTable)), None)
-        return self.table(table)
+        return self.table(next(filter(_is_table, user.ancestors()), None))
 
     def resolve(self, user: Operation, reference: str | SymbolRefAttr) -> Operation | None:
         if isinstance(reference, str):
@@ -91,8 +99,8 @@ class SymbolResolver:
 
     def table(self, table: Operation | None) -> dict[str, Operation]:
         """The symbols of an op; none unless it is a table."""
-        if not isinstance(table, SymbolTable):
+        if table is None or not _is_table(table):
             return {}
         if table not in self._tables:
-            self._tables[table] = dict(reversed(list(table.symbols())))
+            self._tables[table] = dict(reversed(list(_symbols_in(table))))
         return self._tables[table]

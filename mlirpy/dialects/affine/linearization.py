@@ -12,12 +12,21 @@ from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects.shapes.mixed import MIXED, check_mixed, merge, split
 from mlirpy.ir.fields import Attr, Operand, Operands, Result, Results
-from mlirpy.ir.kinds import flag
+from mlirpy.ir.kinds import BOOLEAN, Kind, flag
 from mlirpy.ir.traits import AppliesAffineMap
 from mlirpy.ir.types import IndexType, index
 from mlirpy.ir.values import Value
 from mlirpy.runtime.faults import POISON, Poison
 
+_FLAG = flag("disjoint")
+# MLIR's generic form spells out the absence of this one flag: `disjoint = false`.
+_DISJOINT: Kind[bool] = Kind(
+    "a unit attribute, `true` or `false`",
+    lambda attribute: _FLAG.accepts(attribute) or BOOLEAN.accepts(attribute),
+    lambda attribute: _FLAG.accepts(attribute) or BOOLEAN.decode(attribute),
+    _FLAG.encode,
+    _FLAG.notation,
+)
 _BASIS = "custom<mixed_tuple>($dynamic_basis, $static_basis)"
 
 
@@ -85,7 +94,7 @@ class LinearizeIndex(MixedRadix, name="affine.linearize_index"):
 
     multi_index = Operands(IndexType)
     dynamic_basis = Operands(IndexType)
-    disjoint = Attr(flag("disjoint"), default=False)
+    disjoint = Attr(_DISJOINT, default=False)
     result = Result(IndexType)
     syntax = f"$disjoint [$multi_index] by {_BASIS} : type($result)"
 

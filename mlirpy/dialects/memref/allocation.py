@@ -19,6 +19,7 @@ from mlirpy.dialects.shapes.strides import has_identity_layout
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.effects import Allocates, Frees, Reads, Writes
 from mlirpy.ir.fields import Body, Operand, Operands, OptionalAttr, OptionalOperand, Result, Results
+from mlirpy.ir.foreign import ALLOCATION_SCOPES
 from mlirpy.ir.interfaces import RegionBranch, Transfer
 from mlirpy.ir.matching import mismatch
 from mlirpy.ir.operation import Operation
@@ -71,14 +72,16 @@ class Alloc(AllocLike, name="memref.alloc", classic="alloc"):
         return self.allocate(operands, "heap")
 
 
+def _may_hold_stack_memory(op: Operation) -> bool:
+    is_scope = op.is_function or op.is_allocation_scope or op.op_name in ALLOCATION_SCOPES
+    return is_scope or bool(op.induction_variables)
+
+
 class Alloca(AllocLike, name="memref.alloca"):
     """Like `alloc`, but freed on leaving the function or the `alloca_scope`."""
 
     def verify(self) -> Iterator[Diagnostic]:
-        if not any(
-            op.is_function or op.is_allocation_scope or op.induction_variables
-            for op in self.ancestors()
-        ):
+        if not any(map(_may_hold_stack_memory, self.ancestors())):
             yield self.error("it must stand in a function, a counted loop or an `alloca_scope`")
 
     def evaluate(self, *operands: int, context: Context) -> Buffer:
