@@ -135,7 +135,11 @@ SUM = f"""
       }}
       affine.store %sum, %B[%i] : {M}
     }}"""
-RANGES = ["0 to 7", "1 to %n step 2", "affine_map<(i) -> (i)>(%i) to min affine_map<()[n] -> (n, 7)>()[%n]"]
+RANGES = [
+    "0 to 7",
+    "1 to %n step 2",
+    "affine_map<(i) -> (i)>(%i) to min affine_map<()[n] -> (n, 7)>()[%n]",
+]
 
 
 @pytest.mark.parametrize("range", RANGES)
@@ -273,7 +277,9 @@ def test_iteration_space():
         polyhedral.iteration_space(loops)
     with pytest.raises(mlirpy.IRError, match="more than"):
         polyhedral.iteration_space(loops, default=150)
-    inside = polyhedral.iteration_space(polyhedral.tile(polyhedral.skew(*loops, 1), 2)[2:], default=9)
+    inside = polyhedral.iteration_space(
+        polyhedral.tile(polyhedral.skew(*loops, 1), 2)[2:], default=9
+    )
     assert inside.symbols == {"n": 9, "i_tile": 1, "j_skewed_tile": 0}
     assert inside.iterations == [(1, 1)]
 
