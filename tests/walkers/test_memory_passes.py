@@ -1,0 +1,227 @@
+"""`sroa` and `forward-stores`: what they remove, what they must leave, and random programs."""
+
+import os
+import random
+
+import pytest
+
+import mlirpy
+from mlirpy.decorations import Decoration, DecorationManager
+from mlirpy.execute import Program
+from mlirpy.fuzz.memory_programs import memory_program
+
+PROGRAMS = int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "12"))
+PRELUDE = """
+!t = tuple<i32, i32>
+!s = !agg.struct<x: i32, pair: !t>
+!o = !agg.enum<none, some: !t>
+!p = !agg.ptr<i32>
+!pt = !agg.ptr<!t>
+!ps = !agg.ptr<!s>
+!m = memref<4xi32>
+!v = memref<2xi32, strided<[1], offset: 2>>
+func.func private @unknown()
+func.func private @take(!m)
+func.func @f(%a: i32, %b: i32, %c: i1, %i: index, %m: !m, %n: !m, %p: !p, %pt: !pt) -> i32 {
+"""
+PAIR = "%t = agg.make %a, %b : (i32, i32) -> !t "
+
+
+def after(pipeline, body):
+    """The function, which returns `%x`, after the passes."""
+    module = mlirpy.parse(f"{PRELUDE}{body}\nreturn %x : i32 }}")
+    mlirpy.run_passes(module, pipeline)
+    mlirpy.verify(module)
+    DecorationManager(module).verify()
+    return module["f"]
+
+
+def names(function):
+    return [op.op_name for op in function.descendants()]
+
+
+def returned(function):
+    *_, last = function.descendants()
+    return str(last.operands[0])
+
+
+PLAIN = {
+    "packing": PAIR
+    + """%e = agg.variant %t [1] : (!t) -> !o
+        %box = agg.box %e : (!o) -> !agg.any
+        %copy = agg.copy %box : (!agg.any) -> !agg.any
+        %same = agg.unbox %copy : (!agg.any) -> !o
+        %u = agg.payload %same [1] : (!o) -> !t
+        %y, %x = agg.destructure %u : (!t) -> (i32, i32)""",
+    "nested cell": PAIR
+    + """%cell = agg.alloca : () -> !ps
+        %pair = agg.field_addr %cell [1] : (!ps) -> !pt
+        %field = agg.field_addr %cell [0] : (!ps) -> !p
+        agg.store %t, %pair : (!t, !pt) -> ()
+        agg.store %a, %field : (i32, !p) -> ()
+        %s = agg.load %cell : (!ps) -> !s
+        %u = agg.extract %s [1] : (!s) -> !t
+        %x = agg.extract %u [1] : (!t) -> i32""",
+    "array and view": """%array = memref.alloca() : !m
+        %view = memref.subview %array[2] [2] [1] : !m to !v
+        affine.store %b, %array[3] : !m
+        affine.store %a, %view[0] : !v
+        func.call @unknown() : () -> ()
+        %one = arith.constant 1 : index
+        %x = memref.load %view[%one] : !v""",
+    "object": """%r = agg.new %a : (i32) -> !agg.ref<n: i32>
+        %q = agg.ref_addr %r [0] : (!agg.ref<n: i32>) -> !p
+        %open = agg.begin_access %q {modify} : (!p) -> !p
+        agg.store %b, %open : (i32, !p) -> ()
+        agg.end_access %open : (!p) -> ()
+        %again = agg.ref_addr %r [0] : (!agg.ref<n: i32>) -> !p
+        %x = agg.load %again : (!p) -> i32""",
+    "an address in memory": """%slot = agg.alloca : () -> !agg.ptr<!m>
+        %heap = memref.alloc() : !m
+        agg.store %heap, %slot : (!m, !agg.ptr<!m>) -> ()
+        %same = agg.load %slot : (!agg.ptr<!m>) -> !m
+        affine.store %b, %same[0] : !m
+        %x = affine.load %heap[0] : !m
+        memref.dealloc %heap : !m""",
+}
+
+
+@pytest.mark.parametrize("body", PLAIN.values(), ids=PLAIN)
+def test_nothing_is_left_of_the_plain_cases(body):
+    f = after("sroa,forward-stores", body)
+    assert [name for name in names(f) if not name.startswith("func.")] == []
+    assert returned(f) == "%b"
+
+
+def test_sroa_gives_each_part_a_cell():
+    for case, cells in (
+        ("nested cell", ["!agg.ptr<i32>"] * 3),
+        ("array and view", ["memref<i32>"] * 2),
+    ):
+        f = after("sroa", PLAIN[case])
+        assert [str(op.result.type) for op in f.walk() if op.op_name.endswith("alloca")] == cells
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        PAIR
+        + """%u = agg.make %b, %a : (i32, i32) -> !t %v = arith.select %c, %t, %u : !t
+        %x = agg.extract %v [0] : (!t) -> i32""",
+        PAIR + "%v = agg.depend %t, %p : (!t, !p) -> !t %x = agg.extract %v [0] : (!t) -> i32",
+        "%box = agg.box %c : (i1) -> !agg.any %x = agg.unbox %box : (!agg.any) -> i32",
+        """%v = scf.execute_region -> !t { %y = arith.addi %a, %b : i32
+          %t = agg.make %y, %y : (i32, i32) -> !t scf.yield %t : !t }
+        %x = agg.extract %v [0] : (!t) -> i32""",
+        "%array = memref.alloca() : !m %x = memref.load %array[%i] : !m",
+        "%array = memref.alloca() : memref<17xi32> %x = affine.load %array[0] : memref<17xi32>",
+        "%array = memref.alloca() : !m func.call @take(%array) : (!m) -> ()"
+        " %x = affine.load %array[0] : !m",
+        '%cell = agg.alloca : () -> !pt %x = "demo.use"(%cell) : (!pt) -> i32',
+    ],
+)
+def test_what_sroa_leaves(body):
+    assert str(after("sroa", body)) == str(after("verify-decorations", body))
+
+
+@pytest.mark.parametrize(
+    ("memory", "between", "is_forwarded"),
+    [
+        ("%m", "affine.store %b, %m[1] : !m", True),
+        ("%m", "memref.store %b, %m[%i] : !m", False),
+        ("%m", "affine.store %b, %n[1] : !m", False),
+        ("%m", "func.call @unknown() : () -> ()", False),
+        ("%m", "scf.if %c { affine.store %b, %m[0] : !m }", False),
+        ("%m", "scf.if %c { affine.store %b, %m[1] : !m }", True),
+        ("%m", "cf.cond_br %c, ^w, ^j ^w: affine.store %b, %m[0] : !m cf.br ^j ^j:", False),
+        ("%m", "cf.cond_br %c, ^w, ^j ^w: affine.store %b, %m[1] : !m cf.br ^j ^j:", True),
+        ("%local", "affine.store %b, %n[0] : !m func.call @unknown() : () -> ()", True),
+        ("%local", "func.call @take(%local) : (!m) -> ()", False),
+        ("%local", "memref.copy %m, %local : !m to !m", False),
+        ("%local", '"demo.run"() ({ affine.store %b, %local[0] : !m }) : () -> ()', False),
+    ],
+)
+def test_what_may_lie_between(memory, between, is_forwarded):
+    body = f"""%local = memref.alloc() : !m affine.store %a, {memory}[0] : !m {between}
+        %x = affine.load {memory}[0] : !m"""
+    assert returned(after("forward-stores", body)) == ("%a" if is_forwarded else "%x")
+
+
+def test_a_store_later_in_the_loop_is_on_a_route():
+    body = """affine.store %a, %m[0] : !m cf.br ^loop
+        ^loop: %x = affine.load %m[0] : !m affine.store %b, %m[0] : !m
+        cf.cond_br %c, ^loop, ^end ^end:"""
+    assert returned(after("forward-stores", body)) == "%x"
+
+
+def test_the_same_subscripts_and_parts_of_a_whole():
+    body = """%either = arith.select %c, %m, %n : !m
+        memref.store %a, %either[%i] : !m %x = memref.load %either[%i] : !m"""
+    assert returned(after("forward-stores", body)) == "%a"
+    body = (
+        PAIR
+        + """agg.store %t, %pt : (!t, !pt) -> ()
+        %q = agg.field_addr %pt [1] : (!pt) -> !p %x = agg.load %q : (!p) -> i32"""
+    )
+    assert names(after("forward-stores", body)) == [
+        "agg.make",
+        "agg.store",
+        "agg.extract",
+        "func.return",
+    ]
+
+
+def test_no_decoration_is_lost():
+    note = '{deco.results = [[{kind = "relaxed"}]]}'
+    body = f"{PAIR} %x = agg.extract %t [0] {note} : (!t) -> i32"
+    assert returned(after("sroa", body)) == "%x"
+    body = f"agg.store %a, %p : (i32, !p) -> () %x = agg.load %p {note} : (!p) -> i32"
+    assert returned(after("forward-stores", body)) == "%x"
+    assert (
+        returned(
+            after(
+                "forward-stores", f"%y = arith.addi %a, %a {note} : i32 " + body.replace("%a", "%y")
+            )
+        )
+        == "%y"
+    )
+    body = f"""{PAIR} %cell = agg.alloca {{deco.results = [[{{kind = "fast"}},
+                                         {{kind = "relaxed", member = 1}}]]}} : () -> !pt
+        agg.store %t, %cell : (!t, !pt) -> ()
+        %u = agg.load %cell {note} : (!pt) -> !t
+        %x = "demo.use"(%u) : (!t) -> i32"""
+    f = after("sroa", body)
+    notes = [
+        DecorationManager(f.parent_op).get(f.value(name)) for name in ("cell_0", "cell_1", "u")
+    ]
+    fast, relaxed = Decoration("fast"), Decoration("relaxed")
+    assert notes == [[fast], [fast, relaxed], [relaxed]]
+
+
+def test_a_type_of_very_many_parts_is_left_whole():
+    aliases = "".join(f"!t{n + 1} = tuple<!t{n}, !t{n}>\n" for n in range(60))
+    module = mlirpy.parse(
+        f"""!t0 = i32\n{aliases}func.func @f(%x: !t60) {{
+        %p = agg.alloca : () -> !agg.ptr<!t60>
+        agg.store %x, %p : (!t60, !agg.ptr<!t60>) -> () return }}"""
+    )
+    mlirpy.run_passes(module, "sroa")
+    assert names(module["f"]) == ["agg.alloca", "agg.store", "func.return"]
+
+
+def results(module):
+    program = Program(module)
+    return [program.run("main", *arguments) for arguments in ((1, 2), (-7, 300), (12345, 3))]
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS))
+def test_random_programs_keep_their_results(seed):
+    module = mlirpy.parse(memory_program(random.Random(seed)))
+    expected = results(module)
+    for pipeline in (
+        "sroa,forward-stores,sroa",
+        "inline,lower-affine,convert-scf-to-cf,forward-stores,sroa",
+    ):
+        changed = module.clone()
+        mlirpy.run_passes(changed, pipeline)
+        assert results(changed) == expected, pipeline
