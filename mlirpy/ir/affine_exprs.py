@@ -130,8 +130,8 @@ class Binary(AffineExpr):
     rhs: AffineExpr
 
     keyword: ClassVar[str]
-    compute: ClassVar[Callable[[int, int], int]]
-    build: ClassVar[Callable[[AffineExpr, AffineExpr], AffineExpr]]
+    compute: ClassVar[staticmethod[[int, int], int]]
+    build: ClassVar[staticmethod[[AffineExpr, AffineExpr], AffineExpr]]
 
     def check(self) -> None:
         # Noted now, from the operands' notes, so that no question about a long sum recurses.

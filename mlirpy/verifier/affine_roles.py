@@ -55,7 +55,7 @@ class RoleChecker:
         if self._chains_left < 0:
             return error
         for statement, link in verdict.steps():
-            error.note(statement, link and link.location)
+            error.note(statement, link.location if link else None)
         error.note(_MEANINGS[role])
         fix = self._fix(use, is_classic)
         return error.help(fix) if fix else error
