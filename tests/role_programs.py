@@ -39,11 +39,17 @@ INDICES = [
     "{r} = math.ipowi {v}, {v} : index",
     *(
         f"{{r}} = arith.{name} {{v}}, {{v}} : index"
-        for name in ["addi", "muli", "divsi", "divui", "ceildivsi", "ceildivui", "floordivsi", "remsi", "remui", "shli", "shrsi", "shrui", "maxsi", "minui", "xori"]
+        for name in (
+            *("addi", "muli", "divsi", "divui", "ceildivsi", "ceildivui", "floordivsi"),
+            *("remsi", "remui", "shli", "shrsi", "shrui", "maxsi", "minui", "xori"),
+        )
     ),
     *(
         f"{{r}} = index.{name} {{v}}, {{v}}"
-        for name in ["add", "mul", "divs", "divu", "ceildivs", "ceildivu", "floordivs", "rems", "remu", "shl", "shrs", "maxs"]
+        for name in (
+            *("add", "mul", "divs", "divu", "ceildivs", "ceildivu", "floordivs"),
+            *("rems", "remu", "shl", "shrs", "maxs"),
+        )
     ),
 ]
 
@@ -71,7 +77,8 @@ NESTS = [
     ('"demo.region"() ({{\n^bb0({r}_a: index):', '"demo.end"() : () -> ()\n}}, {{}}) : () -> ()'),
     *(
         (
-            f"{{r}} = affine.for {{r}}_i = 0 to 8 step {step} iter_args({{r}}_a = {{v}}) -> index {{{{",
+            f"{{r}} = affine.for {{r}}_i = 0 to 8 step {step}"
+            " iter_args({r}_a = {v}) -> index {{",
             "affine.yield {v} : index\n}}",
         )
         for step in (1, 2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mlirpy.diagnostics import IRError
 from mlirpy.ir.operation import Operation
+from mlirpy.syntax.engine.driver import collector_paused
 from mlirpy.verifier.traversal import diagnose
 
 __all__ = ["verify"]
@@ -11,7 +12,9 @@ __all__ = ["verify"]
 
 def verify(op: Operation) -> None:
     """Raise an `IRError` that holds every independent error in an op and what is inside it."""
-    if errors := diagnose(op):
+    with collector_paused():
+        errors = diagnose(op)
+    if errors:
         from mlirpy.syntax.printing.placing import place_in_printed_ir
 
         place_in_printed_ir(errors, op)

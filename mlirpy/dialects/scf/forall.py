@@ -27,7 +27,7 @@ from mlirpy.ir.kinds import I64_ARRAY, instance_of
 from mlirpy.ir.shaped_types import TensorType
 from mlirpy.ir.traits import RecursiveEffects, Terminator
 from mlirpy.ir.types import i64, index
-from mlirpy.ir.values import Value
+from mlirpy.ir.values import BlockArgument, Value
 from mlirpy.runtime import RegionRuns
 from mlirpy.runtime.protocol import counting, points, require_sound
 
@@ -118,6 +118,10 @@ class Forall(UnorderedLoop, name="scf.forall"):
     ) -> None:
         body = new_body([index] * len(step) + types_of(inits), None if inits else InParallel())
         super().__init__(inits=inits, body=body, **_split([lower_bound, upper_bound, step]))
+
+    @property
+    def induction_variables(self) -> tuple[BlockArgument, ...]:
+        return self.regions[0].arguments[: len(self.static_step)]
 
     @property
     def lower_bound(self) -> tuple[int | Value, ...]:

@@ -43,7 +43,7 @@ class UnorderedLoop(RegionBranch, Loop, RecursiveEffects):
     @property
     def iter_args(self) -> tuple[BlockArgument, ...]:
         """The body's arguments after the induction variables."""
-        return self.regions[0].arguments[len(self.lower_bound) :]
+        return self.regions[0].arguments[len(self.induction_variables) :]
 
     @property
     def runs_at_least_once(self) -> bool:
