@@ -55,6 +55,7 @@ def test_mlir_opt_reads_the_modern_form_of_every_construct():
         ),
         ("", '"op"() {a: splat<tensor<0xi8>, 1>} : () -> ()', "dense<> : tensor<0xi8>"),
         ("", '"op"() {a: sparse<tensor<2xi8>, [], []>} : () -> ()', "sparse<> : tensor<2xi8>"),
+        ("", "%m = alloc()[%i] : memref<4xf32, (i)[s] -> (i) size (s)>", "alloc() : memref<4xf32>"),
         ("", '%r = "op"() : () -> (i1, i1)', '%r:2 = "op"()'),
     ],
 )
@@ -73,6 +74,7 @@ def test_modern_forms(arguments, statement, expected):
         ("", '"op"() {a: sparse<tensor<2x2xi8>, [1], [1]>} : () -> ()'),
         ("", '"vector.foo"() : () -> ()'),
         ("", '"arith.addi"() : () -> ()'),
+        ("", '"op"() {dlti.x: 1} : () -> ()'),
         ("", '%m = alloc() {alignment: "page"} : memref<f32>'),
     ],
 )

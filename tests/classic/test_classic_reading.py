@@ -86,6 +86,8 @@ def test_errors_come_in_the_order_of_2018():
         ("cfgfunc @f() { ^bb0: return }", "has no `^`"),
         ("cfgfunc @f() { return }", "starts with a label"),
         ("cfgfunc @f(%x: i32) { bb0: return }", "written like `cfgfunc @f(i32)"),
+        ("mlfun @f() { return }", "did you mean `mlfunc`?"),
+        ("\x1b[1mextfunc\x1b[0m @f()", "colour codes"),
         ("extfunc @f()\nextfun @g()", "did you mean `extfunc`?"),
         ("#m = affine_map<(i) -> (i)>\nextfunc @f()", "has no `affine_...<>`"),
         ("mlfunc @f() { %c = constant 1e9 return }", "needs a `.`"),

@@ -14,6 +14,7 @@ from mlirpy.ir.affine_exprs import Variable
 from mlirpy.ir.builder import Builder
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.traits import integer_of
 from mlirpy.ir.values import Value
 from mlirpy.syntax.classic.printer import refusal
 
@@ -45,7 +46,7 @@ def make_classic(root: Operation, keeps_locations: bool) -> dict[Operation, list
 def _check(op: Operation) -> None:
     if op.is_registered:
         is_replaced = isinstance(op, affine.Load | affine.Store | affine.Yield) or (
-            isinstance(op, AnyDim) and op.axis is not None
+            isinstance(op, AnyDim) and integer_of(op.index) is not None
         )
         if not (word_of(op) or is_replaced):  # Its generic form would be read as meaning nothing.
             raise refusal(f"`{op.op_name}`", op)
@@ -58,7 +59,7 @@ def _check(op: Operation) -> None:
 def _replacement(op: Operation, builder: Builder) -> Operation | None:
     match op:
         case AnyDim():
-            return classic.Dim(op.source, op.axis)
+            return classic.Dim(op.source, integer_of(op.index))
         case affine.Load():
             return memref.Load(op.memref, _subscripts(op, builder))
         case affine.Store():

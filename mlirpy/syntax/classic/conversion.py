@@ -29,7 +29,7 @@ from mlirpy.syntax.reading.assembly import SEGMENT_KEYS
 
 Op = TypeVar("Op", bound=Operation)
 
-# The dialects of MLIR 22 that we do not define. Each would claim an unknown op with its prefix.
+# The dialects of MLIR 22 that we do not define. Each claims the names that have its prefix.
 _UPSTREAM_DIALECTS = frozenset(
     """acc amdgpu amx arm_neon arm_sme arm_sve async bufferization complex dlti emitc gpu irdl
     linalg llvm ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt
@@ -58,6 +58,8 @@ def make_modern(root: Operation, warn: Warn) -> dict[Operation, list[Operation]]
         for op in list(function.walk()):
             _convert_terms(op, terms)
             _check(op)
+            if isinstance(op, memref.Alloc) and op.result.type.layout is None:
+                op.symbols = ()  # The layout that took them may have become the identity.
             if new := _replacement(op):
                 replaced[op] = _replace(op, new)
         if function.is_declaration:
@@ -83,11 +85,15 @@ def _convert_terms(op: Operation, terms: TermConverter) -> None:
 
 def _check(op: Operation) -> None:
     """Refuse what today's MLIR would refuse, or read with another meaning."""
-    dialect, dot, _ = op.op_name.partition(".")
-    if not op.is_registered:
-        if dot and (dialect in _UPSTREAM_DIALECTS or registry.is_defined_dialect(dialect)):
-            problem = f"`{op.op_name}` means nothing here, but today `{dialect}` is a dialect"
+    for name in (op.op_name, *op.attributes):
+        dialect, dot, _ = name.partition(".")
+        is_ours = (
+            name == op.op_name and not op.is_registered and registry.is_defined_dialect(dialect)
+        )
+        if dot and (is_ours or dialect in _UPSTREAM_DIALECTS):
+            problem = f"`{name}` means nothing here, but today `{dialect}` is a dialect"
             raise no_modern_form(problem, op.location)
+    if not op.is_registered:
         if "\0" in op.op_name:
             raise no_modern_form("today an op's name cannot hold a NUL", op.location)
     elif word_of(op) in _ELEMENTWISE and isinstance(op.operands[-1].type.scalar, VectorType):

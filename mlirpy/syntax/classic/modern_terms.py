@@ -7,9 +7,10 @@ from typing import TypeVar, cast
 from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.diagnostics.warning import Warn
 from mlirpy.dialects.classic.spelling import shown
-from mlirpy.dialects.classic.terms import LayoutChain, LooseSparseAttr
+from mlirpy.dialects.classic.terms import LayoutChain, LooseSparseAttr, is_identity
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.elements import DenseElementsAttr, SparseElementsAttr
+from mlirpy.ir.shaped_types import MemRefType
 from mlirpy.ir.terms import Term
 
 T = TypeVar("T", bound=Term)
@@ -48,6 +49,8 @@ class TermConverter:
                 return term.with_results(term.results)
             case LayoutChain():
                 return _composed(term)
+            case MemRefType(layout=AffineMap() as layout) if is_identity(layout):
+                return term.replace(layout=None)
             case LooseSparseAttr():  # Today's class says what is wrong with it.
                 return SparseElementsAttr(term.type, term.indices, term.values)
             case DenseElementsAttr() if not term.type.element_count:

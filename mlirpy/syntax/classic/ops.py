@@ -243,7 +243,7 @@ class OpReader(AttributeReader):
             message = "expected 3 types: those of the source, the destination and the tag"
             self.fail("operand-count", message, word)
         operands: list[Value] = []
-        followers = [], [count], striding or []
+        followers: list[list[Token]] = [[], [count], striding or []]
         for place, type, following in zip((source, target, tag), types, followers, strict=True):
             # The op keeps one list of operands, so the verifier could not see this mistake.
             if len(place.indices) != (rank := self._memref(word, type).rank):

@@ -168,7 +168,7 @@ def _shaped_type(
         return MemRefType(shape, element, _layout(len(shape), maps), IntegerAttr(space or 0))
     if kind is VectorType and not shape:
         raise ValueError("a vector has at least one size, as in `vector<4xf32>`")
-    return kind(shape, element)
+    return VectorType(shape, element) if kind is VectorType else TensorType(shape, element)
 
 
 def _shape(opening: str) -> Shape | None:

@@ -30,6 +30,9 @@ def is_foreign(character: str) -> bool:
 def explain_character(source: Source, offset: int) -> Diagnostic | None:
     """None if there is no more to say than that it was not expected."""
     character, location = source.text[offset], Location(source, offset, offset + 1)
+    if source.text.startswith("\x1b[", offset):
+        error = Diagnostic("encoding", "this text holds a terminal's colour codes", location)
+        return error.help("save it again, with colour turned off in the program that printed it")
     if is_foreign(character):
         return _foreign(character, location)
     if character == '"' or source.text.startswith('@"', offset):

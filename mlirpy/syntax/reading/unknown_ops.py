@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.ir import registry
+from mlirpy.ir.functions import CLASSIC_KEYWORDS
 from mlirpy.syntax.reading.old_spellings import renamed_op
 
 
@@ -43,7 +44,9 @@ def _misspelt(name: str, location: Location) -> Diagnostic:
     error = Diagnostic("unknown-op", f"there is no op `{name}`", location)
     if today := renamed_op(name):
         return error.help(f"it is now `{today}`")
-    short_names = [] if "." in name else ["return", "call", "module"]
+    if name in CLASSIC_KEYWORDS.values():
+        return error.note("it belongs to the classic syntax, but this text is read as modern")
+    short_names = [] if "." in name else ["return", "call", "module", *CLASSIC_KEYWORDS.values()]
     return error.suggest(name, _op_names() + short_names)
 
 
