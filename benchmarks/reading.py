@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import re
 import shutil
 from collections.abc import Iterable, Iterator
@@ -134,6 +135,7 @@ def _dense_row(bench: Bench, count: int) -> list[str]:
 
 
 def _start_row(bench: Bench) -> list[str]:
+    compileall.compile_dir(ROOT / "mlirpy", quiet=1)  # As pip does for what it installs.
     path = ROOT / "examples" / "sum.mlir"
     ours = command_time([bench.python("mlirpy"), "-m", "mlirpy", "verify", path], repeats=15)
     xdsl = command_time([bench.python("xdsl").with_name("xdsl-opt"), path], repeats=15)

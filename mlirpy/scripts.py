@@ -11,6 +11,9 @@ from mlirpy.diagnostics.source import UNKNOWN, Source
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 
+loaded_scripts: list[str] = []
+"""The paths that `load_script` has run, for another process to do the same."""
+
 
 def load_script(path: str) -> ModuleType:
     """Run a file as a module, which registers what it declares. It may import its siblings."""
@@ -29,6 +32,7 @@ def load_script(path: str) -> ModuleType:
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         raise IRError(*explain_exception(error, f"`{path}`")) from error
+    loaded_scripts.append(module.__file__)
     return module
 
 

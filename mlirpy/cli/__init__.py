@@ -8,9 +8,11 @@ module that runs is imported. It need not catch `IRError`, `UsageError`, `OSErro
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from mlirpy.cli import console
@@ -33,12 +35,26 @@ COMMANDS = {
     "replay": "apply a saved list of transformations",
 }
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_HELP_WIDTH = 80  # Asking the terminal would import `shutil` on every run.
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line (by default the process's) and return its exit status."""
+    if argv is not None:
+        return _guarded(list(argv))
+    # The process is ours. Imports and IR make many objects that stay, so collect seldom, and not
+    # at all on the way out.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = _guarded(sys.argv[1:])
+    gc.freeze()
+    return status
+
+
+def _guarded(argv: list[str]) -> int:
     console.prepare_streams()
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        status = _run(argv)
         sys.stdout.flush()
     except BrokenPipeError:
         _discard_output()
@@ -89,7 +105,7 @@ def _parser(name: str, description: str | None) -> argparse.ArgumentParser:
     return argparse.ArgumentParser(
         prog=name,
         description=description,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=_HELP_WIDTH),
         allow_abbrev=False,
     )
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mlirpy.diagnostics import Diagnostic, IRError
+from mlirpy.diagnostics.messages import capped
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
 from mlirpy.reading import parse_source
@@ -60,4 +61,4 @@ def process(source: Source, args: argparse.Namespace, act: Callable[[Module], st
             )
         outputs.append(output)
         faults += found
-    return Outcome(f"{sections.SEPARATOR}\n".join(outputs) if any(outputs) else "", faults)
+    return Outcome(f"{sections.SEPARATOR}\n".join(outputs) if any(outputs) else "", capped(faults))

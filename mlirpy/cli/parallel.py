@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from mlirpy.cli.console import UsageError
+from mlirpy.scripts import load_script, loaded_scripts
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,13 +37,11 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> It
         return
 
     import multiprocessing
-    import signal
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     others = multiprocessing.active_children()
     size = max(1, min(len(items) // (4 * jobs), _MAX_BATCH))
-    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)  # The parent alone answers it.
-    with ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=ignore_ctrl_c) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(loaded_scripts,)) as pool:
         try:
             starts = range(0, len(items), size)
             batches = [pool.submit(_map_all, function, items[at : at + size]) for at in starts]
@@ -55,6 +54,15 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> It
             if isinstance(error, BrokenExecutor):
                 raise UsageError("a worker process died; out of memory? try `-j 1`") from None
             raise
+
+
+def _start_worker(scripts: list[str]) -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent alone answers Ctrl-C.
+    for path in scripts:
+        if path not in loaded_scripts:  # A forked worker has them already; a spawned one has not.
+            load_script(path)
 
 
 def _map_all(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

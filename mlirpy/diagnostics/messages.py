@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from mlirpy.diagnostics.source import UNKNOWN, Location
+from mlirpy.limits import MAX_DIAGNOSTICS
 
 MAX_MESSAGE_LENGTH = 600
 
@@ -78,12 +79,21 @@ class Diagnostic:
         return f"<Diagnostic {self.code} at {self.location}: {self.message}>"
 
 
+def capped(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """As many as anybody would read, then one that says where the rest begin."""
+    if len(diagnostics) <= MAX_DIAGNOSTICS:
+        return list(diagnostics)
+    message = f"too many errors: only the first {MAX_DIAGNOSTICS} are shown"
+    notice = Diagnostic("limit", message, diagnostics[MAX_DIAGNOSTICS].location, "the next is here")
+    return [*diagnostics[:MAX_DIAGNOSTICS], notice]
+
+
 class IRError(Exception):
     """The base of every error about a user's IR. `diagnostics` holds at least one finding."""
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__()
-        self.diagnostics = list(diagnostics)
+        self.diagnostics = capped(diagnostics)
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))

@@ -6,6 +6,7 @@ accent, is one lone surrogate in it (Python's `surrogateescape`), so it is writt
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 from typing import BinaryIO, NamedTuple
@@ -15,7 +16,12 @@ from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.diagnostics.source import Source
 
 _MARK = "\ufeff"
-_ENCODINGS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # Longer marks first.
+_MARKS = {  # Longer ones first.
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 _BYTECODE = b"ML\xefR"
 _CHUNK_SIZE = 1 << 24
 _SURROGATE_THAT_IS_NO_BYTE = "[\ud800-\udc7f\udd00-\udfff]"
@@ -92,8 +98,8 @@ def _text(data: bytes | bytearray, name: str) -> tuple[str, str]:
 
 
 def _encoding(head: bytes | bytearray) -> str:
-    for encoding in _ENCODINGS:
-        if head.startswith(_MARK.encode(encoding)):
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
             return encoding
     # IR starts with ASCII, of which UTF-16 makes every second byte zero.
     for encoding, low, high in (("utf-16-le", 0, 1), ("utf-16-be", 1, 0)):

@@ -8,6 +8,7 @@ An op that has broken one rule is spared the later ones, which might only echo i
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,6 +20,7 @@ from mlirpy.ir.interfaces import AffineUser
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.symbols import SymbolResolver
 from mlirpy.ir.traits import AppliesAffineMap, IsolatedFromAbove
+from mlirpy.limits import MAX_DIAGNOSTICS
 from mlirpy.verifier import structure
 from mlirpy.verifier.dominance import DominanceChecker, OpenRegion
 from mlirpy.verifier.survey import Survey
@@ -73,6 +75,10 @@ def _exit_checks(op: Operation) -> list[Check]:
     return checks
 
 
+class _Enough(Exception):
+    """There are more errors than will be shown."""
+
+
 class _Verifier:
     def __init__(self, root: Operation, suspects: Collection[Operation]) -> None:
         self._root = root
@@ -85,7 +91,8 @@ class _Verifier:
         self._symbol_users: list[Operation] = []
 
     def run(self) -> list[Diagnostic]:
-        run_tasks(self._visit([self._root], self._open_surroundings()))
+        with suppress(_Enough):
+            run_tasks(self._visit([self._root], self._open_surroundings()))
         self._errors += self._dominance_errors
         symbols = SymbolResolver()
         for op in self._symbol_users:
@@ -122,6 +129,8 @@ class _Verifier:
                 last_errors = self._enter(op, is_classic)
                 if scope is not None and not at_hand.issuperset(op._operands):
                     self._dominance_errors += self._dominance.check(op, scope)
+                if len(self._errors) + len(self._dominance_errors) > MAX_DIAGNOSTICS:
+                    raise _Enough
             if op._regions:
                 yield from self._visit_regions(op, scope)
                 self._errors += last_errors

@@ -118,10 +118,11 @@ def _bound(rule: Rule, reader: object) -> tuple[str, int, Any, Any]:
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Building IR makes many objects and no garbage, so collecting meanwhile only wastes time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Perhaps by another thread, which will then restore it.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
