@@ -164,7 +164,11 @@ mlfunc @f(%m: memref<?x4xi32>) {
         ('%r = "demo.op"() : () -> ui8', "no-conversion"),
         ('"demo.op"() {flag} : () -> ()', "no-conversion"),
         ('"demo.op"() <{a = 1}> : () -> ()', "no-conversion"),
-        ('"demo.op"() ({}) : () -> ()', "bad-op"),
+        ('"demo.op"() ({}) : () -> ()', "no-conversion"),
+        (
+            "%r = affine.for %j = 0 to 4 iter_args(%a = %n) -> index { affine.yield %a : index }",
+            "no-conversion",
+        ),
         ('"demo.op"() : () -> () loc("a.c":1:1)', "no-conversion"),
         ('"store"() : () -> ()', "no-conversion"),
         ("affine.for %j = 0 to 4 {} {unroll = 2}", "no-conversion"),

@@ -15,7 +15,7 @@ from mlirpy.ir.builder import Builder
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.traits import integer_of
-from mlirpy.ir.values import Value
+from mlirpy.ir.values import FunctionKind, Value
 from mlirpy.syntax.classic.printer import refusal
 
 
@@ -31,7 +31,7 @@ def make_classic(root: Operation, keeps_locations: bool) -> dict[Operation, list
     replaced: dict[Operation, list[Operation]] = {}
     for function in [f for f in root.walk(FunctionLike) if not f.is_classic]:
         for op in function.descendants():
-            _check(op)
+            _check(op, function.kind is FunctionKind.ML)
             builder = Builder.before(op, op.location)
             if new := _replacement(op, builder):
                 new.attributes = op.attributes.copy()
@@ -43,13 +43,17 @@ def make_classic(root: Operation, keeps_locations: bool) -> dict[Operation, list
     return replaced
 
 
-def _check(op: Operation) -> None:
+def _check(op: Operation, is_ml: bool) -> None:
     if op.is_registered:
         is_replaced = isinstance(op, affine.Load | affine.Store | affine.Yield) or (
             isinstance(op, AnyDim) and integer_of(op.index) is not None
         )
         if not (word_of(op) or is_replaced):  # Its generic form would be read as meaning nothing.
             raise refusal(f"`{op.op_name}`", op)
+        if op.regions and (op.results or not is_ml):
+            raise refusal(f"`{op.op_name}` with results, or in a function of several blocks", op)
+    elif op.regions or op.successors:
+        raise refusal("an unknown op with regions or successors", op)
     elif op.properties:
         raise refusal("the properties `<{...}>` of an op", op)
     elif op.op_name in (*GENERIC_WORDS, *OTHER_SPELLINGS, "br", "cond_br"):

@@ -38,7 +38,9 @@ from mlirpy.syntax.printing.names import ValueNames, block_labels
 
 def refusal(what: object, op: Operation) -> IRError:
     error = Diagnostic("no-conversion", f"the classic syntax cannot say {what}", op.location)
-    return IRError(error.help("use the modern syntax: `mlirpy fmt --to modern` converts to it"))
+    return IRError(
+        error.help("the modern syntax can; `mlirpy fmt --to modern` converts a classic file")
+    )
 
 
 class _Names(ValueNames):
