@@ -8,9 +8,9 @@ from typing import Literal
 from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
+from mlirpy.ir.collector import collector_paused
 from mlirpy.syntax.classic.detection import is_classic
 from mlirpy.syntax.decoding import decode, read_file
-from mlirpy.syntax.engine.driver import collector_paused
 from mlirpy.syntax.parsing import parse_modern
 from mlirpy.verifier.traversal import diagnose
 

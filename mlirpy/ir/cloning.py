@@ -5,9 +5,11 @@ A value may be used before its definition is reached, so operands are filled in 
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.collector import collector_paused
 from mlirpy.ir.operation import Operation
 
 Op = TypeVar("Op", bound=Operation)
@@ -15,7 +17,8 @@ Op = TypeVar("Op", bound=Operation)
 
 def clone_op(root: Op, mapping: dict[Any, Any]) -> Op:
     root._require_alive()
-    _clone_ops(list(root.walk()), mapping)
+    with collector_paused() if root._regions else nullcontext():
+        _clone_ops(list(root.walk()), mapping)
     return mapping[root]  # type: ignore[no-any-return]
 
 

@@ -9,10 +9,12 @@ from itertools import islice
 from typing import Any
 
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.collector import collector_paused
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.values import Value
 
 
+@collector_paused()
 def reduce_op(op: Operation) -> tuple[Any, ...]:
     *_, root = (op, *op.ancestors())
     if root is not op:
@@ -51,6 +53,7 @@ def _op_row(op: Operation, blocks: dict[Block, int], values: dict[Value, int]) -
     )
 
 
+@collector_paused()
 def _rebuild(block_rows: list[Any], op_rows: list[Any]) -> Operation:
     blocks = [_block(*row) for row in block_rows]
     unplaced = iter(blocks)

@@ -10,17 +10,16 @@ import re
 
 _BARE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*")
 _NEEDS_ESCAPE = re.compile(r'[^ -~]|["\\]')
+_BYTES = [f"\\{byte:02X}" if _NEEDS_ESCAPE.match(chr(byte)) else chr(byte) for byte in range(256)]
 
 
 def quoted(text: str) -> str:
     """A string literal in printable ASCII."""
-    return '"' + _NEEDS_ESCAPE.sub(_escape, text) + '"'
+    if _NEEDS_ESCAPE.search(text):
+        text = "".join(map(_BYTES.__getitem__, text.encode(errors="surrogateescape")))
+    return f'"{text}"'
 
 
 def bare_or_quoted(name: str) -> str:
     """A symbol or attribute name, in quotes only if it needs them."""
     return name if _BARE_NAME.fullmatch(name) else quoted(name)
-
-
-def _escape(match: re.Match[str]) -> str:
-    return "".join(f"\\{byte:02X}" for byte in match[0].encode(errors="surrogateescape"))

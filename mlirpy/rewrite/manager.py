@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 
 from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.ir import IsolatedFromAbove, Operation
+from mlirpy.ir.collector import collector_paused
 from mlirpy.rewrite.pipelines import Pipeline, Stage, stages_of
-from mlirpy.syntax.engine.driver import collector_paused
 from mlirpy.verifier import verify as verify_ir
 
 

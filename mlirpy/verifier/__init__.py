@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from mlirpy.diagnostics import IRError
+from mlirpy.ir.collector import collector_paused
 from mlirpy.ir.operation import Operation
-from mlirpy.syntax.engine.driver import collector_paused
 from mlirpy.verifier.traversal import diagnose
 
 __all__ = ["verify"]

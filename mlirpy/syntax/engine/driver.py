@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -113,16 +111,3 @@ def _bound(rule: Rule, reader: object) -> tuple[str, int, Any, Any]:
         pick = itemgetter(*positions or [slice(0)])
     act = None if method == "first" else getattr(reader, method)
     return name, size, cache(act) if act and hasattr(act, "is_pure") else act, pick
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Building IR makes many objects and no garbage, so collecting meanwhile only wastes time."""
-    if not gc.isenabled():  # Perhaps by another thread, which will then restore it.
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -9,9 +9,13 @@ Marks are lone surrogates that stand for no byte, so no text that was read can h
 from __future__ import annotations
 
 import re
+from collections import Counter
 
+from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.graphs.tasks import Task, run_tasks
+from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.collector import collector_paused
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.terms import Parts, Term, spell
@@ -22,11 +26,15 @@ Node = Operation | Block | Region
 
 _REGION_MARK = "\ud800"
 _NODE_MARK = "\ud801"
+_PARTS_BEFORE_DOUBT = 10_000
 MAX_INDENT = 40  # Levels. Beyond it, the text of a nest would grow with the square of its depth.
 
 
 class Printer(Writer):
     """A syntax supplies `op_text` and `block_header`. `aliases` maps a term to its alias."""
+
+    largest_repeat = 1_000_000
+    """In terms. A larger part is not written twice in one type or attribute."""
 
     def __init__(self, root: Operation) -> None:
         self.root = root
@@ -80,8 +88,31 @@ class Printer(Writer):
     def term(self, term: Term) -> str:
         text = self._spelt.get(term)
         if text is None:
-            text = self._spelt[term] = spell(term, self.parts_of)
+            text = spell(term, self.parts_of, limit=_PARTS_BEFORE_DOUBT)
+            if text.endswith("..."):
+                self._abbreviate_repeats(term)
+                text = spell(term, self.parts_of)
+            self._spelt[term] = text
         return text
+
+    def _abbreviate_repeats(self, whole: Term) -> None:
+        """A term that repeats its parts, level upon level, has a text that no memory holds."""
+        terms = list(whole.subterms())
+        mentions = Counter(child for term in terms for child in term.children())
+        sizes: dict[Term, int] = {}
+        for term in terms:
+            size = 1 if term in self.aliases else 1 + sum(map(sizes.__getitem__, term.children()))
+            if size > self.largest_repeat and mentions[term] > 1 and isinstance(term, Attribute):
+                self.abbreviate(term)
+                size = 1
+            sizes[term] = size
+
+    def abbreviate(self, repeated: Attribute) -> None:
+        """Give it an alias, if the syntax has one for it."""
+        message = (
+            "a type or attribute is too large to write out, and this syntax has no alias for it"
+        )
+        raise IRError(Diagnostic("limit", message, self.root.location))
 
     def define_alias(self, name: str, meaning: Term) -> str:
         """The line that defines an alias, which is used from now on."""
@@ -107,7 +138,8 @@ class Printer(Writer):
 
     def run(self, task: Task) -> str:
         """Run a task and those that it yields, and return the text that they wrote."""
-        run_tasks(task)
+        with collector_paused():
+            run_tasks(task)
         text, self.pieces = "".join(self.pieces), []
         return text
 

@@ -27,24 +27,36 @@ _ALIAS_NAME = re.compile(r"#[\w$.-]+")
 
 
 class ModernPrinter(Printer):
+    largest_repeat = 100
+
     def __init__(self, root: Operation, *, generic: bool = False, locations: bool = False) -> None:
         super().__init__(root)
         self.in_generic_form: set[object] = set()  # For ops that their syntax might misreport.
         self._generic = generic
         self._locations = locations
         self._in_custom_form: set[Operation] = set()
+        self._invented: list[str] = []  # The definitions of aliases that no author wrote.
 
     def print(self) -> str:
         """The root's text. A module's ends in a newline, as a file does."""
         root = self.root
         if not isinstance(root, Module):
-            return self.run(self.write_ops([root], 0)).removesuffix("\n")
+            text = self.run(self.write_ops([root], 0)).removesuffix("\n")
+            return "".join(self._invented) + text
         definitions = [(name, term, self.define_alias(name, term)) for name, term in root.aliases]
         is_bare = root.can_be_implicit and not self._generic
         if is_bare:
             self._in_custom_form.add(root)
         body = self.run(self.write_ops(list(root.body.entry) if is_bare else [root], 0))
+        body = "".join(self._invented) + body
         return "".join(self._needed(definitions, body)) + body + resources_text(root.resources)
+
+    def abbreviate(self, repeated: Attribute) -> None:
+        taken = dict(self.root.aliases if isinstance(self.root, Module) else ())
+        name = f"{repeated.sigil}repeated{len(self._invented)}"
+        while name in taken:
+            name += "_"
+        self._invented.append(self.define_alias(name, repeated))
 
     def _needed(self, definitions: list[tuple[str, Attribute, str]], body: str) -> list[str]:
         """Where locations are left out, so are the aliases that only they use."""

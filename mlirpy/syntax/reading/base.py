@@ -88,18 +88,19 @@ class Reader:
         text = token[0][token[0].index('"') + 1 : -1]
         if "\\" not in text:
             return text
-
-        def unescape(match: re.Match[bytes]) -> bytes:
-            if len(match[1]) == 2:
-                return bytes([int(match[1], 16)])
-            if match[1] not in _SIMPLE_ESCAPES:
-                escape = match[0].decode(errors="replace")
-                error = Diagnostic("syntax", f"unknown escape `{escape}`", self.locate(token))
+        parts = _ESCAPE.split(text.encode(errors="surrogateescape"))
+        escapes, meanings = parts[1::2], {}
+        for escape in dict.fromkeys(escapes):
+            if len(escape) == 2:
+                meanings[escape] = bytes([int(escape, 16)])
+            elif escape in _SIMPLE_ESCAPES:
+                meanings[escape] = _SIMPLE_ESCAPES[escape]
+            else:
+                message = f"unknown escape `\\{escape.decode(errors='replace')}`"
+                error = Diagnostic("syntax", message, self.locate(token))
                 raise IRError(error.note(r"the escapes are \" \\ \n \t and \ with two hex digits"))
-            return _SIMPLE_ESCAPES[match[1]]
-
-        data = _ESCAPE.sub(unescape, text.encode(errors="surrogateescape"))
-        return data.decode(errors="surrogateescape")
+        parts[1::2] = map(meanings.__getitem__, escapes)
+        return b"".join(parts).decode(errors="surrogateescape")
 
     def affine_variables(
         self, dims: list[Token] | None, symbols: list[Token] | None
