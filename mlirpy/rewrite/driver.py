@@ -20,8 +20,10 @@ from mlirpy.rewrite.language import is_allowed_at
 from mlirpy.rewrite.patterns import Pattern
 from mlirpy.rewrite.replacing import hand_over
 
-rewrite_observer: ContextVar[Callable[[str], None] | None] = ContextVar("observer", default=None)
-"""If set, it is called after each rewrite with the name of the pattern, or of the op folded."""
+Observer = Callable[[str | None], None]
+rewrite_observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
+"""If set, it is called with None as the driver starts, and then after each rewrite with the name of
+the pattern, or of the op folded."""
 
 _REWRITES_PER_OP, _SPARE_REWRITES = 20, 2_000
 _REMEMBERED = 200
@@ -60,6 +62,8 @@ class _Driver:
         self._budget: int | None = None
         self._observer = rewrite_observer.get()
         self._inside: set[Operation] = set()
+        if self._observer:
+            self._observer(None)
 
     def sweep(self) -> bool:
         ops = list(self._root.descendants())

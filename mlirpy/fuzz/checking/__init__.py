@@ -1,0 +1,1 @@
+"""Is this pass wrong? Run programs before and after it, and compare. Start with `campaign`."""

@@ -1,0 +1,60 @@
+"""Stop Python code that runs for too long, without leaving this process."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NoReturn
+
+_SECONDS_BETWEEN_REMINDERS = 0.1  # For code that catches the first interruption.
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, so that `except Exception` in the interrupted code lets it pass."""
+
+
+def time_limit(seconds: float) -> AbstractContextManager[None]:
+    """Raise `OutOfTime` inside the `with` block once it has run for this long."""
+    has_alarm = hasattr(signal, "setitimer") and sys.platform != "emscripten"
+    is_main = threading.current_thread() is threading.main_thread()
+    return _by_alarm(seconds) if has_alarm and is_main else _by_tracing(seconds)
+
+
+@contextmanager
+def _by_alarm(seconds: float) -> Iterator[None]:
+    def interrupt(*_: object) -> NoReturn:
+        raise OutOfTime
+
+    started = time.monotonic()
+    old_handler = signal.signal(signal.SIGALRM, interrupt)
+    left, interval = signal.setitimer(signal.ITIMER_REAL, seconds, _SECONDS_BETWEEN_REMINDERS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, old_handler)
+        if left:  # The caller had an alarm of its own.
+            left = max(left - (time.monotonic() - started), 1e-3)
+            signal.setitimer(signal.ITIMER_REAL, left, interval)
+
+
+@contextmanager
+def _by_tracing(seconds: float) -> Iterator[None]:
+    """Several times slower, but it works in any thread, on any system."""
+    deadline = time.monotonic() + seconds
+
+    def look_at_the_clock(*_: object) -> Any:
+        if time.monotonic() > deadline:
+            raise OutOfTime
+        return look_at_the_clock
+
+    old_tracer = sys.gettrace()
+    sys.settrace(look_at_the_clock)
+    try:
+        yield
+    finally:
+        sys.settrace(old_tracer)

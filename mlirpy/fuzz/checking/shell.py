@@ -1,0 +1,71 @@
+"""Run a shell command line on a text, with limits on its time, its memory and what it prints."""
+
+from __future__ import annotations
+
+import signal
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+from functools import partial
+from threading import Thread
+from typing import IO, NamedTuple
+
+from mlirpy.fuzz.checking.children import CAN_FORK, limit_memory, signal_group
+
+MAX_OUTPUT = 1 << 24
+NOT_RUNNABLE = (126, 127)
+"""The statuses with which a shell says that it could not start a program."""
+
+
+class Finished(NamedTuple):
+    """`status` is None if the time ran out. Beyond `MAX_OUTPUT` bytes, a stream is cut off."""
+
+    status: int | None
+    output: bytes
+    errors: bytes
+
+
+def run_command(line: str, given: bytes, seconds: float, megabytes: int | None = None) -> Finished:
+    """`given` is its standard input. No process that it starts outlives the call."""
+    deadline, status = time.monotonic() + seconds, None
+    with tempfile.TemporaryFile() as standard_input:
+        standard_input.write(given)
+        standard_input.seek(0)
+        process = subprocess.Popen(
+            line,
+            shell=True,
+            stdin=standard_input,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            preexec_fn=partial(limit_memory, megabytes) if megabytes and CAN_FORK else None,
+        )
+    output, errors = _Reader(process.stdout), _Reader(process.stderr)
+    try:
+        with suppress(subprocess.TimeoutExpired):
+            status = process.wait(max(deadline - time.monotonic(), 0))
+    finally:
+        if CAN_FORK:
+            signal_group(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
+    return Finished(status, output.finish(), errors.finish())
+
+
+class _Reader(Thread):
+    """Closes the pipe once it has read enough, which stops a program that prints without end."""
+
+    def __init__(self, pipe: IO[bytes] | None) -> None:
+        super().__init__(daemon=True)
+        assert pipe is not None
+        self._pipe, self._data = pipe, b""
+        self.start()
+
+    def run(self) -> None:
+        with self._pipe:
+            self._data = self._pipe.read(MAX_OUTPUT)
+
+    def finish(self) -> bytes:
+        self.join(timeout=5)  # A process that left the group may hold the pipe open.
+        return self._data
