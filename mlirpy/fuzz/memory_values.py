@@ -7,30 +7,37 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from mlirpy.dialects import agg
-from mlirpy.dialects.agg.types import Record
+from mlirpy.dialects.agg.types import (
+    AnyType,
+    ArrayType,
+    EnumType,
+    PtrType,
+    Record,
+    RefType,
+    StructType,
+)
 from mlirpy.ir import MemRefType, TupleType, Type, i1, i8, i32, index
 from mlirpy.ir.shaped_types import StridedLayout
 
 ROW, GRID = MemRefType((4,), i32), MemRefType((2, 2), i32)
 WINDOW = MemRefType((2,), i32, StridedLayout((None,), None))
-_ANY = agg.AnyType()
+_ANY = AnyType()
 
 
 def random_types(random: Random) -> tuple[list[Type], Type]:
     """A few types, so that values of one type meet often; and the one that boxes hold."""
-    types: list[Type] = [i32, i32, random.choice([ROW, agg.PtrType(i32)])]
+    types: list[Type] = [i32, i32, random.choice([ROW, PtrType(i32)])]
     boxed = random.choice([*types, TupleType((i32, i32))])
     for _ in range(4):
         a, b = random.choice(types), random.choice(types[:4])
         choices = [
             TupleType((a, b)),
-            agg.StructType((("x", a), ("y", b))),
-            agg.RefType((("x", a), ("y", b))),
-            agg.EnumType.optional(a),
-            agg.EnumType((("left", i32), ("right", i32), ("neither", None))),
-            agg.ArrayType(2, b),
-            agg.PtrType(a),
+            StructType((("x", a), ("y", b))),
+            RefType((("x", a), ("y", b))),
+            EnumType.optional(a),
+            EnumType((("left", i32), ("right", i32), ("neither", None))),
+            ArrayType(2, b),
+            PtrType(a),
             MemRefType((2,), ROW),
             _ANY,
         ]
@@ -101,16 +108,16 @@ class ValueWriter:
         return self.random.choice(found) if found and self.random.random() < 0.7 else self.new(type)
 
     def new(self, type: Type) -> Var:
-        if isinstance(type, Record | agg.RefType):
+        if isinstance(type, Record | RefType):
             name = "make" if isinstance(type, Record) else "new"
             return self.agg(name, list(map(self.value, type.elements)), type)
-        if isinstance(type, agg.EnumType):
+        if isinstance(type, EnumType):
             case = self._case(type)
             payload = type.payload(case)
             return self.agg("variant", [self.value(payload)] if payload else [], type, f"[{case}]")
-        if isinstance(type, agg.ArrayType):
+        if isinstance(type, ArrayType):
             return self._new_array(type)
-        if isinstance(type, agg.PtrType):
+        if isinstance(type, PtrType):
             return self._new_cell(type)
         if isinstance(type, MemRefType):
             return self._new_window() if type is WINDOW else self._new_memref(type)
@@ -118,25 +125,25 @@ class ValueWriter:
             return self.agg("box", [self.value(self.boxed)], type)
         return self.define(f"arith.constant {self.random.randint(-99, 99)} : i32", i32)
 
-    def _case(self, enum: agg.EnumType) -> int:
+    def _case(self, enum: EnumType) -> int:
         return 1 if enum.member_count == 2 else self.random.randrange(enum.member_count)
 
-    def _new_array(self, type: agg.ArrayType) -> Var:
+    def _new_array(self, type: ArrayType) -> Var:
         """No op builds one, so it is loaded from a cell that nothing else gets to see."""
         elements, size = [self.value(type.element) for _ in range(type.size)], len(self.scope)
-        cell = self.agg("alloca", [], agg.PtrType(type))
-        first = self.agg("base_addr", [cell], agg.PtrType(type.element))
+        cell = self.agg("alloca", [], PtrType(type))
+        first = self.agg("base_addr", [cell], PtrType(type.element))
         for at, element in enumerate(elements):
             self.store(element, self.agg("index_addr", [first, self.index(at)], first.type))
         del self.scope[size:]
         return self.agg("load", [cell], type)
 
-    def _new_cell(self, type: agg.PtrType) -> Var:
+    def _new_cell(self, type: PtrType) -> Var:
         contents = self.value(type.pointee)
         if self.uses_stack:
             self.store(contents, cell := self.agg("alloca", [], type))
             return cell
-        holder = self.agg("new", [contents], agg.RefType((("it", type.pointee),)))
+        holder = self.agg("new", [contents], RefType((("it", type.pointee),)))
         return self.agg("ref_addr", [holder], type, "[0]")
 
     def _new_memref(self, type: MemRefType) -> Var:
@@ -170,15 +177,15 @@ class ValueWriter:
 
     def fill(self, pointer: Var) -> None:
         """Store a value, either whole or by setting a case and then storing its payload."""
-        assert isinstance(pointer.type, agg.PtrType)
+        assert isinstance(pointer.type, PtrType)
         type = pointer.type.pointee
-        inner = self.boxed if type is _ANY else isinstance(type, agg.EnumType) and type.payload(1)
+        inner = self.boxed if type is _ANY else isinstance(type, EnumType) and type.payload(1)
         if not inner or self.random.random() < 0.5:
             self.store(self.value(type), pointer)
             return
         value = self.value(inner)
         name, detail = ("box_addr", "{init}") if type is _ANY else ("payload_addr", "[1] {init}")
-        self.store(value, self.agg(name, [pointer], agg.PtrType(inner), detail))
+        self.store(value, self.agg(name, [pointer], PtrType(inner), detail))
         self.scope.pop()  # The case may change again.
 
     # Taking apart.
@@ -205,23 +212,23 @@ class ValueWriter:
         type = whole.type
         if isinstance(type, MemRefType):
             return self.define("{}.load {}".format(*self.element_of(whole)), type.element)
-        if isinstance(type, agg.PtrType):
+        if isinstance(type, PtrType):
             return self._behind(whole, type.pointee)
-        if isinstance(type, agg.EnumType):
+        if isinstance(type, EnumType):
             return self._payload(whole, type)
-        if isinstance(type, agg.ArrayType):
-            cell = self.agg("alloca", [], agg.PtrType(type))
+        if isinstance(type, ArrayType):
+            cell = self.agg("alloca", [], PtrType(type))
             self.store(whole, cell)
             element = self._behind(cell, type, is_whole=False)
             self.scope = [value for value in self.scope if value.number < cell.number]
             return self.agg("load", [element], type.element)
-        if not isinstance(type, Record | agg.RefType):
+        if not isinstance(type, Record | RefType):
             return self.agg("unbox", [whole], self.boxed)
         at = self.random.randrange(len(type.elements))
-        if isinstance(type, agg.RefType):
+        if isinstance(type, RefType):
             if self.random.random() < 0.2:
-                whole = self.agg("cast", [whole], agg.RefType(type.members[: at + 1]))
-            return self.agg("ref_addr", [whole], agg.PtrType(type.elements[at]), f"[{at}]")
+                whole = self.agg("cast", [whole], RefType(type.members[: at + 1]))
+            return self.agg("ref_addr", [whole], PtrType(type.elements[at]), f"[{at}]")
         if self.random.random() < 0.7:
             return self.agg("extract", [whole], type.elements[at], f"[{at}]")
         parts = list(map(self.declare, type.elements))
@@ -234,19 +241,17 @@ class ValueWriter:
         if not (self.random.random() < 0.3 if is_whole is None else is_whole):
             if isinstance(type, Record):
                 at = self.random.randrange(len(type.elements))
-                return self.agg("field_addr", [pointer], agg.PtrType(type.elements[at]), f"[{at}]")
-            if isinstance(type, agg.ArrayType):
-                first = self.agg("base_addr", [pointer], agg.PtrType(type.element))
+                return self.agg("field_addr", [pointer], PtrType(type.elements[at]), f"[{at}]")
+            if isinstance(type, ArrayType):
+                first = self.agg("base_addr", [pointer], PtrType(type.element))
                 return self.agg("index_addr", [first, self.any_index(type.size)], first.type)
-            if isinstance(type, agg.EnumType) and type.member_count == 2:
-                return self.agg(
-                    "payload_addr", [pointer], agg.PtrType(type.payload(1) or i32), "[1]"
-                )
+            if isinstance(type, EnumType) and type.member_count == 2:
+                return self.agg("payload_addr", [pointer], PtrType(type.payload(1) or i32), "[1]")
             if type is _ANY:
-                return self.agg("box_addr", [pointer], agg.PtrType(self.boxed))
+                return self.agg("box_addr", [pointer], PtrType(self.boxed))
         return self.agg("load", [pointer], type)
 
-    def _payload(self, enum: Var, type: agg.EnumType) -> Var:
+    def _payload(self, enum: Var, type: EnumType) -> Var:
         inner = type.payload(1) or i32
         if type.member_count == 2 and self.random.random() < 0.7:
             name, detail = self.random.choice([("payload", "[1]"), ("cast", "")])

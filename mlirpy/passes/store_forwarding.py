@@ -21,10 +21,10 @@ from mlirpy.passes.unread_memory import erase_unread_memory
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.replacing import hand_over
 from mlirpy.rewrite.sweeping import erase_with_producers
-from mlirpy.walkers import NO, AliasAnalysis, Path, escapes
+from mlirpy.walkers import NO, AliasAnalysis, Path
 from mlirpy.walkers.aliasing import key_of, spelling_of
-from mlirpy.walkers.escaping import is_plain_data
-from mlirpy.walkers.places import Load, Store, is_allocation
+from mlirpy.walkers.escaping import is_hidden, is_plain_data
+from mlirpy.walkers.places import Load, Store
 
 _MAX_WRITES_PASSED = 256  # By the search from one load, so that a long function takes linear time.
 
@@ -86,7 +86,8 @@ class _Search:
         ops = [op for op in self._graph.first if isinstance(op, Operation) and op is not function]
         self.loads = [op for op in ops if isinstance(op, Load)]
         self._writers = {op: written for op in ops if (written := list(_written_by(op)))}
-        self._names = {op: self._names_of(op) for op in ops if isinstance(op, Load | Store)}
+        accesses: list[Operation] = [op for op in ops if isinstance(op, Load | Store)]
+        self._names = {op: self._names_of(op) for op in accesses}
         self._stored = {n for op in ops if isinstance(op, Store) for n in self._names[op]}
         self._answers: dict[Operation, _Source | None] = {}
 
@@ -149,9 +150,8 @@ class _Search:
         return False
 
     def _is_hidden(self, root: Value) -> bool:
-        """Whether only the ops that we can see through can reach this memory."""
         if root not in self._stays_local:
-            self._stays_local[root] = is_allocation(root) and escapes(root) is None
+            self._stays_local[root] = is_hidden(root)
         return self._stays_local[root]
 
 

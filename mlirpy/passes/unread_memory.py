@@ -19,7 +19,9 @@ def erase_unread_memory(root: Operation) -> None:
         if doomed:
             inputs = [producer for op in doomed for producer in op.outside_producers()]
             erase_ops(doomed)
-            spared = [result for op in erase_with_producers(inputs) for result in op.results]
+            spared: list[Value] = [
+                result for op in erase_with_producers(inputs) for result in op.results
+            ]
             spared += [place.root for v in spared if is_address(v) for place in places_of(v)]
             pending += [op for v in spared if (op := v.defining_op) and _only_allocates(op)]
 

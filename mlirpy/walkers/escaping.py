@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import takewhile
 
 from mlirpy.dialects import agg, classic, memref
 from mlirpy.dialects.shapes.queries import AnyDim, AnyRank
@@ -35,6 +36,14 @@ def escapes(value: Value, path: Path | str = "**") -> Use | None:
     walker = _EscapeWalker()
     walker.walk(value, _Route(as_path(path) + Path.parse("**")))
     return walker.escape
+
+
+def is_hidden(value: Value) -> bool:
+    """Whether this is local memory that no op with unknown effects can get at.
+
+    That is more than not escaping: roles say what an op hands on, but not what else it does.
+    """
+    return is_allocation(value) and _WaryWalker().walk(value, _Route(Path.parse("**"))) is not ABORT
 
 
 def is_plain_data(value: Value) -> bool:
@@ -103,6 +112,15 @@ class _EscapeWalker(DownWalker[_Route]):
         for place in places:
             self.follow(place.root, _Route(place.path + route.path, route.loads))
         return True
+
+
+class _WaryWalker(_EscapeWalker):
+    def walk_down(self, use: Use, route: _Route) -> Outcome:
+        # An unknown op may also keep its regions, and run them later.
+        holders = takewhile(lambda op: not op.is_function, use.op.ancestors())
+        if use.op.effects is None or not all(op.is_registered for op in holders):
+            return ABORT
+        return self.walk_down_default(use, route)
 
 
 def _only_touches(op: Operation, value: Value, route: _Route) -> bool:

@@ -9,6 +9,7 @@ import mlirpy
 from mlirpy.decorations import Decoration, DecorationManager
 from mlirpy.execute import Program
 from mlirpy.fuzz.memory_programs import memory_program
+from mlirpy.walkers import Forwards, register_roles
 
 PROGRAMS = int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "12"))
 PRELUDE = """
@@ -145,6 +146,13 @@ def test_what_may_lie_between(memory, between, is_forwarded):
     body = f"""%local = memref.alloc() : !m affine.store %a, {memory}[0] : !m {between}
         %x = affine.load {memory}[0] : !m"""
     assert returned(after("forward-stores", body)) == ("%a" if is_forwarded else "%x")
+
+
+def test_an_unknown_op_may_write_what_it_forwards():
+    register_roles("demo.pass_on", lambda op: [Forwards(0, op.results[0])])
+    body = """%local = memref.alloc() : !m affine.store %a, %local[0] : !m
+        %same = "demo.pass_on"(%local) : (!m) -> !m %x = affine.load %same[0] : !m"""
+    assert returned(after("forward-stores", body)) == "%x"
 
 
 def test_a_store_later_in_the_loop_is_on_a_route():
