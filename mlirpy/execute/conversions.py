@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from mlirpy.diagnostics.messages import shorten
+from mlirpy.dialects.agg.arguments import Aggregate, aggregate_from
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.attributes import SymbolRefAttr
 from mlirpy.ir.shaped_types import (
@@ -78,6 +79,8 @@ def from_python(given: Any, type: Type) -> Any:
         if not isinstance(given, str):
             _refuse(given, "the name of a function")
         return SymbolRefAttr(given.removeprefix("@"))
+    if isinstance(type, Aggregate):
+        return aggregate_from(given, type, from_python, _refuse)
     return _refuse(given, f"a value of `{type}`") if given is None else given
 
 

@@ -31,6 +31,7 @@ from mlirpy.ir import (
     Type,
     Value,
 )
+from mlirpy.ir.editing import jump
 from mlirpy.ir.interfaces import LoadLike, MemoryAccess, StoreLike
 from mlirpy.rewrite import register_pass
 
@@ -128,6 +129,8 @@ class _Promotion:
                 self._note(op, variable)
         if any(not _takes_new_arguments(region) for region in self._accesses):
             return
+        for region in self._accesses:
+            _split_bare_edges(region)
         run_tasks(self._visit_region(self._function.body, []))
         for variable in self._variables:
             assert variable.defining_op is not None
@@ -242,6 +245,16 @@ class _Promotion:
                 op
             )
         return self._undefined[type]
+
+
+def _split_bare_edges(region: Region) -> None:
+    """An edge that passes no operands cannot bring a variable to a join, but a block on it can."""
+    for join in [block for block in region if len(block.incoming_edges) > 1]:
+        for edge in join.incoming_edges:
+            if not edge.passes_operands:
+                detour = region.insert(Block(argument.type for argument in join.arguments), join)
+                Builder(detour, location=edge.op.location).insert(jump(join, detour.arguments))
+                edge.redirect(detour)
 
 
 def _takes_new_arguments(region: Region) -> bool:

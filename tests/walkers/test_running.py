@@ -159,6 +159,40 @@ def test_meaning(body, expected):
         assert mlirpy.run(module, "f", 3, 4) == expected
 
 
+ECHO = "func.func @f(%x: {0}) -> {0} {{ return %x : {0} }}"
+OPTIONAL = "!agg.enum<none, some: tuple<i8>>"
+
+
+@pytest.mark.parametrize(
+    ("type", "given", "expected", "wrong"),
+    [
+        ("tuple<i8, f32>", [255, 2], (-1, 2.0), [5, (1,), (1.5, 2), None]),
+        ("!agg.array<2 x !agg.struct<>>", [[], []], ((), ()), [[[]], [[], [1]]]),
+        (OPTIONAL, [1, [255]], agg.Tagged(1, (-1,)), [1, [1], [2], [0, 1], ["some", [1]], []]),
+        (OPTIONAL, [0], agg.Tagged(0), []),
+        ("!agg.any", agg.Tagged(i32, 7), agg.Tagged(i32, 7), [7, (0, 7), (i32, "7")]),
+        ("!agg.ptr<i32>", POISON, POISON, [7]),
+        ("!agg.ref<x: i32>", POISON, POISON, [(7,)]),
+    ],
+)
+def test_arguments_are_checked(type, given, expected, wrong):
+    module = mlirpy.parse(ECHO.format(type))
+    assert mlirpy.run(module, "f", given) == expected
+    for argument in wrong:
+        with pytest.raises(mlirpy.IRError, match="bad-argument"):
+            mlirpy.run(module, "f", argument)
+
+
+def test_mem2reg_brings_a_variable_past_a_switch():
+    body = """%v = memref.alloca() : memref<i32> affine.store %b, %v[] : memref<i32>
+        agg.switch %some : !e [2: ^other] default ^join
+        ^other(%y: i32): affine.store %y, %v[] : memref<i32> cf.br ^join
+        ^join: %x = affine.load %v[] : memref<i32>"""
+    module = mlirpy.parse(f"{PRELUDE}{body}\nreturn %x : i32 }}")
+    mlirpy.run_passes(module, "mem2reg")
+    assert "memref" not in str(module) and mlirpy.run(module, "f", 3, 4) == 4
+
+
 def test_members_can_be_counted():
     pair, enum = TupleType((i32, i32)), agg.EnumType.optional(i32)
     types = [enum, agg.PtrType(pair), agg.PtrType(enum), agg.PtrType(agg.PtrType(pair))]

@@ -63,6 +63,9 @@ class Object:
         self.types = types
         self.fields = [Cell(value) for value in values]
 
+    def has_fields(self, types: tuple[Type, ...]) -> bool:
+        return self.types[: len(types)] == types
+
     def __repr__(self) -> str:
         return f"<object of ({', '.join(map(str, self.types))})>"
 

@@ -249,6 +249,6 @@ class Cast(MayBeUndefined, name="agg.cast"):
         if self.wraps or self.unwraps:
             return Tagged(_SOME.index, source) if self.wraps else source.require(_SOME.index)
         assert isinstance(source, Object) and isinstance(type, RefType)
-        if source.types[: len(type.elements)] != type.elements:
+        if not source.has_fields(type.elements):
             raise UndefinedBehavior(f"the object lacks the fields of `{type}`", "wrong-variant")
         return source
