@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from mlirpy.diagnostics.messages import shorten
-from mlirpy.dialects.agg.arguments import Aggregate, aggregate_from
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.attributes import SymbolRefAttr
 from mlirpy.ir.shaped_types import (
@@ -19,7 +18,7 @@ from mlirpy.ir.shaped_types import (
     RankedType,
     ShapedType,
 )
-from mlirpy.ir.types import ComplexType, FloatType, FunctionType, IntegralType
+from mlirpy.ir.types import ComplexType, FloatType, FunctionType, IntegralType, TupleType
 from mlirpy.limits import MAX_RANK
 from mlirpy.numerics.floats import rounder
 from mlirpy.runtime import POISON, Buffer, Tensor, shapes
@@ -79,7 +78,9 @@ def from_python(given: Any, type: Type) -> Any:
         if not isinstance(given, str):
             _refuse(given, "the name of a function")
         return SymbolRefAttr(given.removeprefix("@"))
-    if isinstance(type, Aggregate):
+    if isinstance(type, TupleType) or type.qualified_name.startswith("!agg."):
+        from mlirpy.dialects.agg.arguments import aggregate_from  # Most runs never need it.
+
         return aggregate_from(given, type, from_python, _refuse)
     return _refuse(given, f"a value of `{type}`") if given is None else given
 

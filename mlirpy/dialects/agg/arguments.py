@@ -11,19 +11,19 @@ from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir.attribute import Type
 from mlirpy.runtime import POISON
 
-Aggregate = Record | ArrayType | EnumType | AnyType | PtrType | RefType
+_Aggregate = Record | ArrayType | EnumType | AnyType | PtrType | RefType
 
 
 def aggregate_from(
     given: Any,
-    type: Aggregate,
+    type: Type,
     convert: Callable[[Any, Type], Any],
     refuse: Callable[[object, str], NoReturn],
 ) -> Any:
     """`convert` is for the parts of other types, and `refuse` is told what was wanted."""
 
     def add(given: Any, type: Type, values: list[Any]) -> Task:
-        if given is POISON or not isinstance(type, Aggregate):
+        if given is POISON or not isinstance(type, _Aggregate):
             values.append(convert(given, type))
         elif isinstance(type, PtrType | RefType):
             if not _refers_to(given, type):
