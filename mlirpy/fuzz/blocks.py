@@ -114,7 +114,7 @@ class RouteThroughMerge(Transformation):
     """A value that dominates a merge becomes its new argument, for the uses that it dominates.
 
     A continue target will do as well. Edges from unreachable blocks pass `placeholder`, a value of
-    the entry block, if that exists. No synonym is recorded: a return may come to pass another value.
+    the entry block, if that exists. No synonym is recorded, as a return may pass another value.
     """
 
     kind = "route_through_merge"

@@ -131,15 +131,22 @@ def _route_values(ctx: Context, routes: ReturnRoutes, new_name: NameMaker) -> St
 
     That argument may be gone round in turn, so values leave their loops innermost first.
     """
-    function, graph = routes.function, routes.would_be_graph()
+    graph = routes.would_be_graph()
     while joins := _first_joins(routes.structure, graph):
         for value, join in joins:
-            placeholder = None
-            if not all(source.reachable for source in join.predecessors):
-                yield from _provide_placeholder(ctx, function, value.type, new_name)
-                placeholder = ctx.name_of(default_placeholders(function)[value.type])
-            names = ctx.name_of(value), ctx.name_of(join.block), new_name("routed")
-            yield RouteThroughMerge(*names, placeholder)
+            yield from steps_to_route(ctx, routes.function, value, join, new_name)
+
+
+def steps_to_route(
+    ctx: Context, function: func.Func, value: Value, merge: Node[Block], new_name: NameMaker
+) -> Steps:
+    """An unreachable edge gets a placeholder, which stays valid should it become reachable."""
+    placeholder = None
+    if not all(source.reachable for source in merge.predecessors):
+        yield from _provide_placeholder(ctx, function, value.type, new_name)
+        placeholder = ctx.name_of(default_placeholders(function)[value.type])
+    name = new_name("routed")
+    yield RouteThroughMerge(ctx.name_of(value), ctx.name_of(merge.block), name, placeholder)
 
 
 def _first_joins(old: Structure[Block], new: WouldBeGraph) -> list[tuple[Value, Node[Block]]]:

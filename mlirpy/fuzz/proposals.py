@@ -6,14 +6,14 @@ Each proposer yields a short series: whatever prepares the ground, and then its 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from mlirpy.dialects import cf, func, memref, scf
 from mlirpy.flow import Node, is_structured
 from mlirpy.fuzz import blocks, dead_code, returns, selections, values
 from mlirpy.fuzz.choosing import NUMBERS, Chooser
 from mlirpy.fuzz.conditions import require_no_affine_use
-from mlirpy.fuzz.merging import Steps, reference_to, steps_to_merge, steps_to_unify
+from mlirpy.fuzz.merging import Steps, reference_to, steps_to_merge, steps_to_route, steps_to_unify
 from mlirpy.fuzz.protocol import Transformation
 from mlirpy.fuzz.refusals import require
 from mlirpy.ir import Block, FloatType, MemRefType, Type, index, integer_of
@@ -44,12 +44,13 @@ def _permute_blocks(c: Chooser) -> Steps:
 
 
 def _route_through_merge(c: Chooser) -> Steps:
-    merge = c.node(lambda node: node.types & blocks.JOINS).block
-    assert merge.first_op
-    value = c.pick(v for v in c.available(merge.first_op) if v.is_used)
+    merge = c.node(lambda node: node.types & blocks.JOINS)
+    start, function = merge.block.first_op, merge.block.function
+    assert start and isinstance(function, func.Func)
+    value = c.pick(v for v in c.available(start) if v.is_used)
     for use in value.uses:
         require_no_affine_use(use)
-    yield blocks.RouteThroughMerge(c.name(value), c.name(merge), c.fresh())
+    yield from steps_to_route(c.ctx, function, value, merge, c.fresh)
 
 
 def _lower_to_flow(c: Chooser) -> Steps:
@@ -141,7 +142,8 @@ def _obfuscate_constant(c: Chooser) -> Steps:
 
 def _add_synonym(c: Chooser) -> Steps:
     use = c.pick(use for op in c.ops() for use in op.uses)
-    form = c.pick(get_args(values.Identity)) if values.is_integer(use.value.type) else "select"
+    forms = get_args(values.Identity) if values.is_integer(use.value.type) else ("select",)
+    form: Any = c.pick(forms)
     names = c.several_fresh(1 if form == "and" else 2)
     yield values.AddSynonym(c.name(use.value), form, c.name(use.op), *names)
 

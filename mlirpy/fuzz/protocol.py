@@ -77,7 +77,8 @@ class Transformation:
         return cls(**given)
 
     def _contents(self) -> Iterator[tuple[str, Any, Any]]:
-        hints = hints_of(type(self))
+        cls: type = type(self)
+        hints = hints_of(cls)
         return ((f.name, getattr(self, f.name), hints[f.name]) for f in fields(self))
 
 
