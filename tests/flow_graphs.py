@@ -1,15 +1,20 @@
-"""Seeded graphs with declarations, and what spirv-val says of them."""
+"""Seeded graphs with declarations, and what spirv-val says of them.
+
+`python tests/flow_graphs.py 12400` compares that many, and prints the tally.
+"""
 
 import random
 import subprocess
+import sys
+from collections import Counter
 from dataclasses import dataclass, field
 
-import pytest
 from support import needs_program
 
 from mlirpy.flow import Structure, to_spirv_skeleton
 
 needs_spirv_val = needs_program("spirv-val")
+UNEXPLAINED = "unexplained"
 
 
 @dataclass
@@ -152,7 +157,7 @@ def compare_with_spirv_val(structure):
             return "it accepts a merge that is the latch"
     elif "has invalid branch" in complaint and _a_case_leaves_for_its_loop(structure):
         return "it rejects a case that leaves for its loop"
-    pytest.fail(f"{violations}\n{complaint}\n{to_spirv_skeleton(structure)}")
+    return f"{UNEXPLAINED}: {violations or complaint}"
 
 
 def _a_case_leaves_for_its_loop(structure):
@@ -163,3 +168,12 @@ def _a_case_leaves_for_its_loop(structure):
         for block in case.blocks
         for target in structure[block].successors
     )
+
+
+def tally(count):
+    return Counter(compare_with_spirv_val(any_graph(seed).structure()) for seed in range(count))
+
+
+if __name__ == "__main__":
+    for outcome, times in tally(int(sys.argv[1])).most_common():
+        print(f"{times:6} {outcome}")

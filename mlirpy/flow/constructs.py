@@ -24,22 +24,20 @@ class Construct(NamedTuple):
 
 
 class Part(NamedTuple):
-    """A construct as the rules need it: in nodes, with its header. `nodes` is an ordered set."""
+    """A construct as the rules need it: with its header, and the node of each of its blocks."""
 
     kind: Kind
     header: Node[Any]
     entry: Node[Any]
     exit: Node[Any]
-    nodes: dict[Node[Any], None]
+    nodes: dict[Any, Node[Any]]
 
     def as_construct(self) -> Construct:
-        blocks = tuple(node.block for node in self.nodes)
-        return Construct(self.kind, self.entry.block, self.exit.block, blocks)
+        return Construct(self.kind, self.entry.block, self.exit.block, tuple(self.nodes))
 
     def leaving_edges(self) -> Iterator[tuple[Node[Any], Node[Any]]]:
-        for source in self.nodes:
-            targets = dict.fromkeys(source.successors)
-            yield from ((source, target) for target in targets if target not in self.nodes)
+        inside = self.nodes
+        return ((a, b) for a in inside.values() for b in a.successors if b.block not in inside)
 
     def __str__(self) -> str:
         noun = "continue construct" if self.kind == "continue" else self.kind
@@ -59,15 +57,16 @@ def parts_of(header: Node[Any]) -> Iterator[Part]:
         return
     yield Part("loop", header, header, merge, _subtree(header, merge, target))
     if latch := header.latch:
-        yield Part("continue", header, target, latch, _subtree(target, latch) | {latch: None})
+        yield Part(
+            "continue", header, target, latch, _subtree(target, latch) | {latch.block: latch}
+        )
 
 
-def _subtree(root: Node[Any], *cuts: Node[Any]) -> dict[Node[Any], None]:
+def _subtree(root: Node[Any], *cuts: Node[Any]) -> dict[Any, Node[Any]]:
     """The nodes that `root` structurally dominates and no cut does."""
     if any(cut.structurally_dominates(root) for cut in cuts):
         return {}
-    tree = root._structure.structural_tree
-    found = [root]
+    found, stops = [root], {cut.block for cut in cuts}
     for node in found:
-        found += [child for child in tree.children(node) if child and child not in cuts]
-    return dict.fromkeys(found)
+        found += [child for child in node.structural_children if child.block not in stops]
+    return {node.block: node for node in found}

@@ -50,6 +50,7 @@ class Node(Generic[B]):
         self.structural_successors: tuple[Node[B], ...] = ()
         self.predecessors: tuple[Node[B], ...] = ()
         self.structural_predecessors: tuple[Node[B], ...] = ()
+        self.structural_children: list[Node[B]] = []  # In the structural dominator tree.
         self._headers: tuple[Node[B], ...] = ()
 
     @property

@@ -111,24 +111,23 @@ def _exits(part: Part) -> Iterator[Violation]:
 
 
 def _entries(part: Part) -> Iterator[Violation]:
-    def sources_outside(node: Node[Any]) -> Iterator[Node[Any]]:
-        return (p for p in node.predecessors if p not in part.nodes and p.structurally_reachable)
-
-    for node in part.nodes:
-        for source in () if node is part.entry else sources_outside(node):
-            message = f"{source} branches to {node}, in the middle of {part}"
-            yield _broken("entry", message, source, node, part.entry)
-    target = part.header.continue_target
+    inside, target = part.nodes, part.header.continue_target
+    for node in inside.values():
+        for source in () if node is part.entry else node.predecessors:
+            if source.block not in inside and source.structurally_reachable:
+                message = f"{source} branches to {node}, in the middle of {part}"
+                yield _broken("entry", message, source, node, part.entry)
     if part.kind == "loop" and target and target is not part.header:
-        for source in sources_outside(target):
-            if source is not target.latch:
+        for source in target.predecessors:
+            is_outside = source.block not in inside and source.structurally_reachable
+            if is_outside and source is not target.latch:
                 message = f"{source} branches to the continue target {target} from outside {part}"
                 yield _broken("entry", message, source, target, part.entry)
 
 
 def _nesting(part: Part) -> Iterator[Violation]:
-    for node in part.nodes:
-        if node.merge and node is not part.entry and node.merge not in part.nodes:
+    for node in part.nodes.values():
+        if node.merge and node is not part.entry and node.merge.block not in part.nodes:
             message = f"{part} holds the header {node}, but not its merge {node.merge}"
             yield _broken("nesting", message, node, node.merge, part.entry)
 

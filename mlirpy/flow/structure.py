@@ -78,7 +78,9 @@ class Structure(Generic[B]):
         for node in self._nodes.values():
             node.predecessors, node.structural_predecessors = real[node], structural[node]
         for node in self.nodes():
-            _find_enclosing_headers(node)
+            if parent := node.immediate_structural_dominator:
+                parent.structural_children.append(node)
+                node._headers = _headers_round(node, parent)
             if (merge := node.loop_merge) and merge in node.successors:
                 node.types |= BlockType.BREAK
 
@@ -146,15 +148,12 @@ class Structure(Generic[B]):
         return find_violations(list(self.nodes()))
 
 
-def _find_enclosing_headers(node: Node[B]) -> None:
+def _headers_round(node: Node[B], parent: Node[B]) -> tuple[Node[B], ...]:
     """Going down the dominator tree, a header starts to enclose below itself, and stops at its
     merge. The parent's headers must be known."""
-    parent = node.immediate_structural_dominator
-    if parent is None:
-        return
-    headers = parent._headers
+    headers = parent.enclosing_headers()
     if parent.merge and not parent.merge.structurally_dominates(parent):
         headers = (parent, *headers)
     if BlockType.MERGE in node.types:
         headers = tuple(header for header in headers if header.merge is not node)
-    node._headers = headers
+    return headers

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -53,10 +54,12 @@ def normalized(value: Any, hint: Any, field: str) -> Any:
 
 def _record(value: Any, record: Any, field: str) -> Any:
     """A named tuple, from an object or from its parts in order."""
-    try:
-        given = record(**value) if isinstance(value, Mapping) else record(*value)
-    except TypeError:
-        raise ValueError(f"`{field}` must hold {', '.join(record._fields)}") from None
+    given = None
+    if isinstance(value, Mapping | list | tuple):
+        with suppress(TypeError):
+            given = record(**value) if isinstance(value, Mapping) else record(*value)
+    if given is None:
+        raise ValueError(f"`{field}` must hold {', '.join(record._fields)}")
     pairs = hints_of(record).items()
     return record(*(normalized(getattr(given, n), hint, f"{field}.{n}") for n, hint in pairs))
 

@@ -59,12 +59,11 @@ def _with_several_returns(root: Operation) -> list[func.Func]:
 
 
 def _merge(ctx: Context, function: func.Func) -> list[Transformation]:
-    given: set[str] = set()
+    untried: dict[str, Iterator[str]] = {}
 
     def new_name(stem: str) -> str:
         names = chain([stem], (f"{stem}_{number}" for number in count(1)))
-        given.add(name := next(n for n in names if n not in given and ctx.is_fresh(n)))
-        return name
+        return next(filter(ctx.is_fresh, untried.setdefault(stem, names)))
 
     applied = []
     form = steps_to_merge if is_structured(function) else steps_to_unify
