@@ -120,7 +120,9 @@ class ValueWriter:
         if isinstance(type, PtrType):
             return self._new_cell(type)
         if isinstance(type, MemRefType):
-            return self._new_window() if type is WINDOW else self._new_memref(type)
+            if isinstance(type.layout, StridedLayout):
+                return self._new_window(*type.layout.strides)
+            return self._new_memref(type)
         if type is _ANY:
             return self.agg("box", [self.value(self.boxed)], type)
         return self.define(f"arith.constant {self.random.randint(-99, 99)} : i32", i32)
@@ -163,17 +165,12 @@ class ValueWriter:
             self.lines.append(f"affine.store {element}, {memref}{list(at)} : {type}")
         return memref
 
-    def _new_window(self) -> Var:
-        """Two elements of a row."""
-        row, stride, start = self.value(ROW), self.random.choice([1, 2]), self.any_index(2)
-        exact = MemRefType((2,), i32, StridedLayout((stride,), None))
-        view = self.define(
-            f"memref.subview {row}[{start}] [2] [{stride}] : {ROW} to {exact}", exact
-        )
-        self.scope.pop()
-        window = self.define(f"memref.cast {view} : {exact} to {WINDOW}", WINDOW)
-        self.scope.append(view)  # With its stride known, it can be told apart from more.
-        return window
+    def _new_window(self, stride: int | None) -> Var:
+        """Two elements of a row. The type of a `WINDOW` does not tell how far apart they are."""
+        row, start, step = self.value(ROW), self.any_index(2), stride or self.random.choice([1, 2])
+        type = MemRefType((2,), i32, StridedLayout((step,), None))
+        view = self.define(f"memref.subview {row}[{start}] [2] [{step}] : {ROW} to {type}", type)
+        return view if stride else self.define(f"memref.cast {view} : {type} to {WINDOW}", WINDOW)
 
     def fill(self, pointer: Var) -> None:
         """Store a value, either whole or by setting a case and then storing its payload."""

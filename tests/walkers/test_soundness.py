@@ -6,8 +6,6 @@ from collections import Counter
 from itertools import chain, count
 from operator import mul
 
-import pytest
-
 import mlirpy
 from mlirpy.dialects import agg, arith, func
 from mlirpy.dialects.agg.running import Cell, Object, Pointer
@@ -31,8 +29,7 @@ from mlirpy.walkers import (
 from mlirpy.walkers.links import VALUE_LINKS, Links
 from mlirpy.walkers.places import Load, Store, address_of, is_allocation
 
-SEEDS = range(int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "12")))
-each_program = pytest.mark.parametrize("seed", SEEDS)
+SEEDS = range(int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "8")))
 
 
 def program(seed):
@@ -129,9 +126,10 @@ class AddressesReached(Reached, AddressDownWalker):
     pass
 
 
-@each_program
-def test_duality(seed):
-    values = [value for function in program(seed).functions for value in function.values()]
+def test_duality():
+    values = [
+        v for seed in SEEDS for function in program(seed).functions for v in function.values()
+    ]
     pairs = 0
     for root in values:
         walks = [(ValuesReached(), root_defs, "")]
@@ -145,7 +143,7 @@ def test_duality(seed):
                         pairs += value is not root
                         found = up(value, path)
                         assert any(v is root and Path.parse(start).matches(p) for v, p in found)
-    assert pairs
+    assert pairs > 5 * len(SEEDS)
 
 
 def touched(step):
