@@ -68,6 +68,12 @@ def test_a_malformed_function_is_blamed_and_not_its_callers_or_its_return(module
     mlirpy.verify(module["f"].body.entry.terminator)
 
 
+def test_a_malformed_last_function_does_not_hide_a_redefinition(module):
+    copy = module["f"].clone().move_after(module["f"])
+    del copy.properties["function_type"]
+    assert [code for _, code in findings(module)] == ["bad-attribute", "redefinition"]
+
+
 def test_a_value_that_was_never_inserted_is_one_error(module):
     n = module["f"].value("n")
     next(module.walk(affine.For)).set_operand(0, arith.DivSI(n, n).result)

@@ -8,6 +8,7 @@ give its verdicts, we make the same exceptions.
 from __future__ import annotations
 
 from mlirpy.ir import registry
+from mlirpy.ir.foreign import PURE_INDEX_SOURCES
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.traits import RecursiveEffects
 
@@ -24,7 +25,7 @@ _NEVER = (
 
 def is_pure_to_mlir(op: Operation) -> bool:
     """Of the op itself, leaving aside the ops inside."""
-    if op.op_name in _ALWAYS:
+    if op.op_name in _ALWAYS or op.op_name in PURE_INDEX_SOURCES:
         return True
     if op.effects != () or op.op_name in _NEVER:
         return False

@@ -26,6 +26,13 @@ SYMBOL_TABLES = {
     "shape.function_library",
     "spirv.module",
 }
+# Pure, with an `index` result and no operands: so that result is a valid affine symbol.
+PURE_INDEX_SOURCES = {
+    *("gpu.block_dim", "gpu.block_id", "gpu.global_id", "gpu.grid_dim", "gpu.thread_id"),
+    *("gpu.cluster_block_id", "gpu.cluster_dim", "gpu.cluster_dim_blocks", "gpu.cluster_id"),
+    *("gpu.lane_id", "gpu.num_subgroups", "gpu.subgroup_id", "gpu.subgroup_size"),
+    *("arm_sme.streaming_vl", "linalg.index", "shard.process_linear_index", "vector.vscale"),
+}
 
 
 def is_affine_scope(op: Operation | None) -> bool:

@@ -42,7 +42,7 @@ class Survey:
         if (op.is_terminator or op.parents) and op.parent_op in self.faults:
             return False
         definers = [value.defining_op for value in op.operands]
-        ends = [block.last_op for region in op.regions for block in region]
+        ends = [block.terminator for region in op.regions for block in region]
         faults = (self.faults.get(other) for other in definers + ends if other)
         # An op whose only fault is a type still has all its parts.
         return all(fault is None or fault.code == "type-mismatch" for fault in faults)

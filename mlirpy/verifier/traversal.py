@@ -156,7 +156,7 @@ class _Verifier:
 
     def _visit_regions(self, op: Operation, outer: OpenRegion | None) -> Task:
         waiting = len(self._dominance_errors)
-        ends: list[Operation | None] = [op]
+        ends_well = True
         for region in op._regions:
             scope = self._open(region, outer)
             for block in region._items():
@@ -164,9 +164,10 @@ class _Verifier:
                 scope.at_hand.update(block._arguments)
                 yield self._visit(ops, scope)
                 scope.leave(block, ops)
-                ends.append(block._last)
+                if block._last in self._broken and not structure.is_graph(region):
+                    ends_well = False
             del self._dominance.open[region]
-        if self._broken.isdisjoint(ends) and self._survey.can_run_rules_of(op):
+        if ends_well and op not in self._broken and self._survey.can_run_rules_of(op):
             self._passes(op, _exit_checks(op))
         if isinstance(op, IsolatedFromAbove):
             self._errors += self._dominance_errors[waiting:]
