@@ -19,7 +19,7 @@ from mlirpy.fuzz.context import Context, in_preorder
 from mlirpy.fuzz.encoding import Fresh
 from mlirpy.fuzz.protocol import Transformation
 from mlirpy.fuzz.refusals import require
-from mlirpy.fuzz.rewiring import require_edges_pass_operands, structure_of
+from mlirpy.fuzz.rewiring import require_edges_pass_operands
 from mlirpy.ir import Block, Operation, Value, split_block
 from mlirpy.ir.editing import allows_several_blocks
 from mlirpy.passes import convert_scf_to_cf
@@ -64,7 +64,7 @@ class AddPreheader(Transformation):
 
     def check_then_edit(self, ctx: Context) -> Iterator[None]:
         header, region, _ = find_block(ctx, self.header)
-        node = structure_of(region)[header]
+        node = ctx.structures.of(region)[header]
         require(node.continue_target, f"`{self.header}` is not a loop header")
         declarers = [other for other in node.structural_predecessors if other is not node]
         is_continue_target = any(other.continue_target is node for other in declarers)
@@ -125,7 +125,7 @@ class RouteThroughMerge(Transformation):
 
     def check_then_edit(self, ctx: Context) -> Iterator[None]:
         merge, region, _ = find_block(ctx, self.merge)
-        value, structure = ctx.find(self.value, Value), structure_of(region)
+        value, structure = ctx.find(self.value, Value), ctx.structures.of(region)
         node, home = structure[merge], value.block
         require(node.types & JOINS, f"`{self.merge}` is not a merge or a continue target")
         is_above = home and home is not merge and home in structure

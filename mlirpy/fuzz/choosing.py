@@ -14,7 +14,6 @@ from mlirpy.fuzz import values
 from mlirpy.fuzz.context import Context
 from mlirpy.fuzz.merging import Steps
 from mlirpy.fuzz.refusals import require
-from mlirpy.fuzz.rewiring import structure_of
 from mlirpy.ir import Block, Operation, Type, Value
 
 T = TypeVar("T")
@@ -47,7 +46,7 @@ class Chooser:
     def node(self, where: Callable[[Node[Block]], object]) -> Node[Block]:
         """A block of a function that has several."""
         function = self.pick(f for f in self.functions if f.body.block_count > 1)
-        return self.pick(filter(where, structure_of(function.body).nodes()))
+        return self.pick(filter(where, self.ctx.structures.of(function.body).nodes()))
 
     def available(self, at: Operation) -> list[Value]:
         """From the op backwards, through the blocks that dominate it and the regions round it."""

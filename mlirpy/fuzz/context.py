@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from mlirpy.fuzz.facts import Facts
 from mlirpy.fuzz.refusals import NotApplicable, require
+from mlirpy.fuzz.rewiring import Structures
 from mlirpy.ir import Block, FunctionLike, Operation, Value
 from mlirpy.ir.symbols import SymbolTable
 
@@ -54,6 +55,7 @@ class Context:
         self.module = module
         self.overflow = overflow
         self.facts = Facts()
+        self.structures = Structures()
         self._objects: dict[str, Named] = {}
         self._names: dict[Named, str] = {}
         numbers = {"o": count(), "b": count(), "v": count()}

@@ -21,7 +21,7 @@ from mlirpy.fuzz.context import Context
 from mlirpy.fuzz.encoding import Fresh
 from mlirpy.fuzz.protocol import Transformation
 from mlirpy.fuzz.refusals import NotApplicable, require
-from mlirpy.fuzz.rewiring import WouldBeGraph, require_structure_kept, structure_of
+from mlirpy.fuzz.rewiring import WouldBeGraph, require_structure_kept
 from mlirpy.fuzz.values import is_integer
 from mlirpy.ir import Block, FloatType, MemRefType, Operation, Value, index
 
@@ -44,7 +44,7 @@ def _find_jump(ctx: Context, name: str) -> tuple[Node[Block], cf.Br]:
     block, region, end = find_block(ctx, name)
     if not isinstance(end, cf.Br):
         raise NotApplicable(f"`{name}` does not end in `cf.br`")
-    return structure_of(region)[block], end
+    return ctx.structures.of(region)[block], end
 
 
 def _guarded(guard: Value, truth: bool, taken: cf.Destination, never: cf.Destination) -> cf.CondBr:
@@ -144,7 +144,7 @@ class AddDeadReturn(Transformation):
         require(ctx.facts.is_dead(block), f"`{self.block}` is not known to be dead")
         require(region is function.body, f"`{self.block}` is not directly in the function")
         require(end.successors, f"`{self.block}` does not end in a branch")
-        require(not structure_of(region)[block].merge, f"`{self.block}` is a header")
+        require(not ctx.structures.of(region)[block].merge, f"`{self.block}` is a header")
         values = available(ctx, self.values, end)
         require_types(values, function.function_type.results, "the returned values")
         require_structure_kept(region, {block: Outline(Ending.RETURN, ())})

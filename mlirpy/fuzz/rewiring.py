@@ -21,9 +21,19 @@ def _well_declared() -> Iterator[None]:
         raise NotApplicable(f"bad declaration: {error.violations[0].message}") from None
 
 
-def structure_of(region: Region) -> Structure[Block]:
-    with _well_declared():
-        return Structure(region)
+class Structures:
+    """Keeps each region's `Structure` until its graph changes, which most edits do not do."""
+
+    def __init__(self) -> None:
+        self._known: dict[Region, tuple[object, Structure[Block]]] = {}
+
+    def of(self, region: Region) -> Structure[Block]:
+        ends = ((block, block.last_op) for block in region)
+        graph = [(b, end, b.successors, end and end.attributes.copy()) for b, end in ends]
+        if region not in self._known or self._known[region][0] != graph:
+            with _well_declared():
+                self._known[region] = graph, Structure(region)
+        return self._known[region][1]
 
 
 def require_structure_kept(region: Region, changed: Mapping[Block, Outline]) -> None:
