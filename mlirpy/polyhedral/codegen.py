@@ -13,7 +13,7 @@ from mlirpy.ir.affine_exprs import Constant, Dim, Symbol, fits_in_64_bits
 from mlirpy.ir.affine_maps import AffineAttr
 from mlirpy.ir.affine_simplify import canonicalize
 from mlirpy.polyhedral.errors import TooHard
-from mlirpy.polyhedral.formulas import Formulas
+from mlirpy.polyhedral.formulas import Formulas, Size
 from mlirpy.polyhedral.solver import DIV, PARAM, SOURCE, isl
 
 A = TypeVar("A", bound=AffineAttr)
@@ -106,6 +106,9 @@ class Translator(Operands):
         """
         if given.is_subset(wanted):
             return None
+        for at in reversed(range(given.dim(PARAM))):  # A test can name values only.
+            if isinstance(self._formulas.parameters[given.get_dim_name(PARAM, at) or ""], Size):
+                given = given.project_out(PARAM, at, 1)
         pieces = wanted.gist(given).coalesce().compute_divs().make_disjoint().compute_divs()
         tests = [
             [(self.read(c.get_aff()), c.is_equality()) for c in piece.get_constraints()]

@@ -144,7 +144,7 @@ class Nest:
 
     def _is_private(self, memref: Value | None, level: int) -> bool:
         """Whether each turn of the loop at this level allocates the memory anew, and keeps it."""
-        return bool(memref and is_fresh(memref) and self.formulas.depth_of(memref) > level)
+        return bool(memref and self.formulas.depth_of(memref) > level and is_fresh(memref))
 
     def _doubt_about_memory(self, source: Access, sink: Access, level: int) -> str:
         """Why comparing the subscripts would not tell whether two accesses meet, if so."""

@@ -120,7 +120,10 @@ def test_arguments_that_may_overlap_are_apart_only_with_restrict():
 
 
 def test_a_branch_back_carries_dependences():
-    body = f"cf.br ^again\n ^again: affine.store %one, %A[0] : {M}\n cf.cond_br %c, ^again, ^end\n ^end:"
+    body = f"""cf.br ^again
+        ^again: affine.store %one, %A[0] : {M}
+        cf.cond_br %c, ^again, ^end
+        ^end:"""
     (module,) = function(body, ", %c: i1")
     assert [(d.kind, d.is_exact) for d in polyhedral.dependences(module)] == [("output", False)]
 
@@ -159,7 +162,7 @@ def test_carried_values(range):
 
 
 def test_jamming_shares_the_inner_loop_of_a_triangle():
-    module, i, _ = function(f"""affine.for %i = 0 to 6 {{
+    _, i, _ = function(f"""affine.for %i = 0 to 6 {{
         affine.for %j = 0 to affine_map<(i) -> (i)>(%i) {{ affine.store %one, %A[%j] : {M} }} }}""")
     (jammed,) = polyhedral.unroll_and_jam(i, 3)
     (shared,) = [op for op in jammed.descendants() if isinstance(op, affine.For)]
@@ -176,6 +179,22 @@ def test_what_stands_between_fused_loops_moves_in_front_if_it_may():
     expected = results(module)
     assert [polyhedral.fuse(*loops)] == list(module.walk(affine.For))
     assert results(module) == expected
+
+
+def test_ranges_are_compared_through_sizes():
+    module, *loops = function(
+        f"""%zero = arith.constant 0 : index
+        %size = memref.dim %D, %zero : memref<?xi32>
+        affine.for %i = 0 to %size {{ affine.store %one, %A[%i] : {M} }}
+        %same = memref.dim %D, %zero : memref<?xi32>
+        affine.for %i = 1 to affine_map<()[n] -> (n - 1)>()[%same] {{
+          affine.store %one, %B[%i] : {M} }}""",
+        ", %D: memref<?xi32>",
+    )
+    polyhedral.fuse(*loops)
+    a, b = [0] * 16, [0] * 16
+    mlirpy.run(module, "f", a, b, 0, [0] * 4)
+    assert (a[:5], b[:5]) == ([1, 1, 1, 1, 0], [0, 1, 1, 0, 0])
 
 
 def test_wrong_shapes_and_arguments():
