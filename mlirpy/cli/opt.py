@@ -16,6 +16,7 @@ from mlirpy.cli import console, files, llvm_flags
 from mlirpy.cli.console import Exit
 from mlirpy.diagnostics import IRError
 from mlirpy.dialects.builtin import Module
+from mlirpy.extras import MissingExtra
 from mlirpy.ir import Operation
 from mlirpy.rewrite import PipelineError, run_passes
 from mlirpy.rewrite.pipelines import Stage, stages_of
@@ -107,8 +108,10 @@ def _explained(stage: Stage) -> Stage:
     def function(root: Operation, **options: object) -> object:
         try:
             return stage.function(root, **options)
-        except BrokenPipeError:
+        except (BrokenPipeError, MissingExtra):
             raise
+        except PipelineError as error:  # The pass finds the value of an option senseless.
+            raise console.UsageError(f"`{stage.name}`: {error.diagnostics[0].message}") from None
         except (Exception, SystemExit) as error:
             raise IRError(*explain_exception(error, f"the pass `{stage.name}`")) from error
 
