@@ -8,7 +8,7 @@ from mlirpy.decorations.entries import nearest_module
 from mlirpy.decorations.moving import carry_over, stored_entries
 from mlirpy.dialects import affine, agg, memref
 from mlirpy.dialects.agg.types import Record
-from mlirpy.ir import AffineMap, Builder, Operation, Use, Value, erase_ops
+from mlirpy.ir import AffineMap, Builder, Operation, Type, Use, Value, erase_ops
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.roles import Depends, Projects
 from mlirpy.ir.terms import Term
@@ -36,17 +36,19 @@ def sroa(root: Operation) -> None:
         records += _split_record(alloca)
     for array in list(root.walk(memref.Alloca)):
         _split_array(array)
-    dominance = Dominance()
+    origins, dominance = _Origins(), Dominance()
     for op in list(root.walk()):
         if op.results and not op.is_erased:
-            _replace_projections(op, dominance)
+            _replace_projections(op, origins, dominance)
 
 
-def _replace_projections(op: Operation, dominance: Dominance) -> None:
+def _replace_projections(op: Operation, origins: _Origins, dominance: Dominance) -> None:
     parts = [role.value for role in op.roles() if isinstance(role, Projects)]
     for part in parts:
-        origins = reversed(_Origins(part).found)
-        usable = (v for v in origins if dominance.dominates(v, op) and may_stand_for(v, part))
+        farthest_first = reversed(origins.of(part))
+        usable = (
+            v for v in farthest_first if dominance.dominates(v, op) and may_stand_for(v, part)
+        )
         if (origin := next(usable, None)) is not None:
             part.replace_all_uses_with(origin)
     if parts:
@@ -54,16 +56,29 @@ def _replace_projections(op: Operation, dominance: Dominance) -> None:
 
 
 class _Origins(ValueUpWalker[Path]):
-    """The values that are sure to equal one, nearest first."""
+    """Remembers where each walk ended, so that a long chain is climbed only once."""
 
-    def __init__(self, start: Value) -> None:
-        self.found: list[Value] = []
-        self._start = start
+    def __init__(self) -> None:
+        self._ends: dict[tuple[Value, Path, Type], list[Value]] = {}
+
+    def of(self, start: Value) -> list[Value]:
+        """Values that are sure to equal this one, nearest first."""
+        self._type = start.type
+        self._found: list[Value] = []
+        self._passed: dict[tuple[Value, Path, Type], int] = {}
         self.walk(start)
+        for step, count in self._passed.items():
+            self._ends[step] = self._found[-1:] if count < len(self._found) else []
+        return [value for value in self._found if value is not start and not value.is_erased]
 
     def walk_up(self, value: Value, path: Path) -> Outcome:
-        if path.is_empty and value.type is self._start.type and value is not self._start:
-            self.found.append(value)
+        step = value, path, self._type
+        self._passed[step] = len(self._found)
+        if path.is_empty and value.type is self._type:
+            self._found.append(value)
+        if step in self._ends:
+            self._found += self._ends[step]
+            return ABORT
         op = value.defining_op
         # Beyond a choice lie mere candidates, and a mark or a scope must stay in use.
         if op is None or op.effects != () or self._walk.links.into(value).is_choice:

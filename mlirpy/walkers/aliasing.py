@@ -63,7 +63,7 @@ class AliasAnalysis:
     def _are_apart(self, p: Place, q: Place) -> bool:
         if p.holder is not None and q.holder is not None and not p.path.may_overlap(q.path):
             return True  # Different fields, whichever the objects are.
-        if _identity(p.root) != _identity(q.root):
+        if p.root is not q.root and _identity(p.root) != _identity(q.root):
             return self._are_different(p, q)
         # After a join, one op's results may be those of two iterations, and lie anywhere.
         is_one_address = not (p.crossed_join or q.crossed_join)

@@ -229,7 +229,8 @@ def _covering(heads: list[PathKind]) -> PathKind:
 
 def _split_offset(components: _Components) -> tuple[int | None, _Components]:
     """The leading offset, or None if a wildcard may add to it; and the rest."""
-    head, rest = _head(components), _after(_ANY_OFFSET, components)
+    head = _head(components)
+    rest = components[1:] if head in (_OFFSET, _ANY_OFFSET) else components
     if head is _ANY_OFFSET or _head(rest) in _OPEN_ENDED:
         return None, rest
     return components[0].index if head is _OFFSET else 0, rest

@@ -9,7 +9,7 @@ import mlirpy
 from mlirpy.decorations import Decoration, DecorationManager
 from mlirpy.execute import Program
 from mlirpy.fuzz.memory_programs import memory_program
-from mlirpy.walkers import Forwards, register_roles
+from mlirpy.walkers import Forwards, ValueUpWalker, register_roles
 
 PROGRAMS = int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "12"))
 PRELUDE = """
@@ -204,6 +204,19 @@ def test_no_decoration_is_lost():
     ]
     fast, relaxed = Decoration("fast"), Decoration("relaxed")
     assert notes == [[fast], [fast, relaxed], [relaxed]]
+
+
+def test_sroa_climbs_a_chain_once(monkeypatch):
+    steps, step = [], ValueUpWalker.walk_up_default
+    monkeypatch.setattr(ValueUpWalker, "walk_up_default", lambda *a: steps.append(a) or step(*a))
+    links = (
+        f"""%t{n + 1} = agg.copy %t{n} : (!t) -> !t %x{n} = agg.extract %t{n + 1} [1] : (!t) -> i32
+        "demo.use"(%x{n}, %t{n + 1}) : (i32, !t) -> () """
+        for n in range(100)
+    )
+    body = PAIR.replace("%t", "%t0") + "".join(links) + "%x = agg.extract %t100 [1] : (!t) -> i32"
+    f = after("sroa", body)
+    assert "agg.extract" not in names(f) and len(steps) < 300
 
 
 def test_a_type_of_very_many_parts_is_left_whole():
