@@ -9,6 +9,7 @@ from mlirpy.diagnostics.source import UNKNOWN, Location
 from mlirpy.limits import MAX_DIAGNOSTICS
 
 MAX_MESSAGE_LENGTH = 600
+_MAX_CANDIDATES = 1_000
 
 
 def shorten(text: str, limit: int = MAX_MESSAGE_LENGTH) -> str:
@@ -67,7 +68,13 @@ class Diagnostic:
         """Add "did you mean" if one of the candidates is close to the misspelt word."""
         from difflib import get_close_matches  # Slow to import, and only mistakes need it.
 
-        close = get_close_matches(word[:80], [c for c in candidates if len(c) <= 80], 1, 0.65)
+        word, names = word[:80], [name for name in candidates if len(name) <= 80]
+        if len(names) > _MAX_CANDIDATES:  # One slip leaves one half of a word as it was.
+            start, end = word[: len(word) // 2], word[len(word) // 2 + 1 :]
+            alike = [name for name in names if name.startswith(start) or name.endswith(end)]
+            names = sorted(alike, key=lambda name: abs(len(name) - len(word)))[:_MAX_CANDIDATES]
+        close = get_close_matches(word, names, 2, 0.65)
+        close.sort(key=lambda name: set(name) != set(word))  # Such as `adi` for `addi`, not `andi`.
         return self.help(f"did you mean `{close[0]}`?") if close else self
 
     def __str__(self) -> str:

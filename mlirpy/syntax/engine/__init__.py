@@ -1,1 +1,1 @@
-"""Run a lark grammar fast: lark builds the LALR tables, which are cached, and a short loop runs them."""
+"""Run a lark grammar fast: lark builds the LALR tables, and a short loop runs them."""

@@ -7,7 +7,7 @@ a boolean or string, or a list of two for a complex number.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -38,6 +38,8 @@ Untyped = Callable[[Type], Attribute]
 
 _PLAIN_ELEMENT = r"(-?)([^][,\s>]+)"
 _OPENING = "dense<"
+_LONG_LITERAL = 100_000  # Characters.
+_NO_PART_OF_A_LIST = re.compile(r"\Z|(?<=[][,\s])(?!true|false)(?:[A-Za-z]\w*|[!#-'*:-=?@^{}])")
 
 
 class ElementsReader(AttributeReader):
@@ -75,23 +77,37 @@ class ElementsReader(AttributeReader):
 
     def refine_dense_list(self, token: Token) -> Token:
         """Keep the list as one token if it converts in bulk; else back off to the keyword."""
-        literal = bulk.decoded(token[0][len(_OPENING) : -1])
-        if literal is None:
-            return "dense", token[1], "DENSE"
-        self._decoded[token[1]] = literal
-        return token
+        text, start, _ = token
+        if text.endswith(">") and (literal := bulk.decoded(text[len(_OPENING) : -1])):
+            self._decoded[start] = literal
+            return token
+        if len(text) > _LONG_LITERAL and text.count("[") - text.count("]") <= limits.MAX_RANK:
+            self._refuse_if_cut_short(start + len(text.rstrip(">Etruefals")))
+        return "dense", start, "DENSE"
+
+    def _refuse_if_cut_short(self, offset: int) -> None:
+        """Token by token, it would take long to come to a mistake at the end of a long list."""
+        if found := _NO_PART_OF_A_LIST.match(self.source.text, offset):
+            what = f"`{shorten(found[0], 60)}`" if found[0] else "the end of the file"
+            self.fail(
+                "syntax", f"expected the rest of a list, found {what}", (found[0], offset, "")
+            )
 
     def dense_list(self, token: Token, type: Type) -> Any:
         shape, values = self._decoded.pop(token[1])
         shaped = _static(type, shape)
         if data := bulk.packed(values, shaped.element):
             return DenseElementsAttr(shaped, data)
-        items: list[Any] = []
+        items = self._items_of(token)
+        if isinstance(shaped.element, IntegralType | FloatType):  # Keep no item longer than needed.
+            return DenseElementsAttr(shaped, self._packed(items, len(values), shaped.element))
+        return self.dense_elements(Elements(shape, list(items)), type)
+
+    def _items_of(self, token: Token) -> Iterator[Any]:
         for match in re.compile(_PLAIN_ELEMENT).finditer(token[0], len(_OPENING)):
             text = match[2]
             item = text, token[1] + match.start(2), "FLOAT" if "." in text else "INT"
-            items.append(item if text.isalpha() else self.number(item, bool(match[1])))
-        return self.dense_elements(Elements(shape, items), type)
+            yield item if text.isalpha() else self.number(item, bool(match[1]))
 
     def dense_elements(self, literal: Elements | None, type: Type) -> Any:
         shape, items = literal or Elements((), [])
@@ -109,10 +125,10 @@ class ElementsReader(AttributeReader):
             if not all(isinstance(item, list) for item in items):
                 raise ValueError(f"elements of type `{element}` are written as `(real, imaginary)`")
             element, items = element.element, [half for pair in items for half in pair]
-        return DenseElementsAttr(shaped, self._packed(items, element))
+        return DenseElementsAttr(shaped, self._packed(items, len(items), element))
 
-    def _packed(self, items: list[Any], element: Type) -> bytes:
-        if len(items) * element_size(element) > limits.MAX_LITERAL_SIZE:
+    def _packed(self, items: Iterable[Any], count: int, element: Type) -> bytes:
+        if count * element_size(element) > limits.MAX_LITERAL_SIZE:
             raise OverflowError(f"a literal may take at most {limits.MAX_LITERAL_SIZE:,} bytes")
         return pack_bits(element, [self._element_bits(item, element) for item in items])
 
@@ -138,7 +154,8 @@ class ElementsReader(AttributeReader):
         signless = IntegerType(element.width) if isinstance(element, IntegerType) else element
         is_unsigned = isinstance(element, IntegerType) and element.signedness == "unsigned"
         # MLIR takes `-1` for an unsigned element here, though nowhere else.
-        return DenseArrayAttr(element, self._packed(items, signless if is_unsigned else element))
+        data = self._packed(items, len(items), signless if is_unsigned else element)
+        return DenseArrayAttr(element, data)
 
     def sparse_elements(
         self, at: Elements | None, values: Elements | None, type: Type

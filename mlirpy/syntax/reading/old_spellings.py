@@ -59,19 +59,28 @@ _RENAMED = {
     "scf.foreach_thread": "scf.forall",
 }
 
+_MAP, _SET = "`affine_map<(d0) -> (d0)>`", "`affine_set<(d0) : (d0 >= 0)>`"
+_SYMBOLS = r"\s*(\[[\w\s,]*\])?\s*"
+_ALIAS_OF_VARIABLES = r"\s*#\S+\s*=\s*\([\w\s,]*\)" + _SYMBOLS
+_INLINE_VARIABLES = r".*(affine\.\w+|,|=|\bto|\bmin|\bmax)\s*\((d\d[\w\s,]*)?\)" + _SYMBOLS
+
 # A line on which reading stopped, and what to write instead.
 _OLD_LINES = {
-    r"\s*#\S+\s*=\s*\([\w\s,]*\)\s*(\[[\w\s,]*\])?\s*->": "a map is now written `affine_map<(d0) -> (d0)>`",
-    r"\s*#\S+\s*=\s*\([\w\s,]*\)\s*(\[[\w\s,]*\])?\s*:": "a set is now written `affine_set<(d0) : (d0 >= 0)>`",
-    r".*(affine\.\w+|,|=|\bto|\bmin|\bmax)\s*\((d\d[\w\s,]*)?\)\s*(\[[\w\s,]*\])?\s*(->\s*\(\s*[-\dds]|:\s*\(.*=)": (
-        "a map is now written `affine_map<(d0) -> (d0)>`, and a set `affine_set<(d0) : (d0 >= 0)>`"
-    ),
-    r'.*\bcmp[if]\s+"': "a predicate is now written without quotes: `arith.cmpi slt, %a, %b : i32`",
+    _ALIAS_OF_VARIABLES + "->": f"a map is now written {_MAP}",
+    _ALIAS_OF_VARIABLES + ":": f"a set is now written {_SET}",
+    _INLINE_VARIABLES + r"->\s*\(\s*[-\dds]": f"a map is now written {_MAP}",
+    _INLINE_VARIABLES + r":\s*\(.*=": f"a set is now written {_SET}",
     r".*=\s*constant\s+[^@\s]": "`constant` is now `arith.constant`",
     r"\s*!\S+\s*=\s*type\b": "a type alias is now written without `type`: `!name = i32`",
-    r".*memref<.*\boffset\s*:.*\bstrides\s*:": "a layout is now written `strided<[4, 1], offset: 0>`",
-    r".*\b(dense|splat|sparse)<\s*(tensor|vector)<": "the type now comes last: `dense<1> : tensor<2xi32>`",
-    r".*\bdim\s+%\S+,\s*\d": "the position is now an `index` value: `memref.dim %m, %c0 : memref<?xf32>`",
+    r".*memref<.*\boffset\s*:.*\bstrides\s*:": (
+        "a layout is now written `strided<[4, 1], offset: 0>`"
+    ),
+    r".*\b(dense|splat|sparse)<\s*(tensor|vector)<": (
+        "the type now comes last: `dense<1> : tensor<2xi32>`"
+    ),
+    r".*\bdim\s+%\S+,\s*\d": (
+        "the position is now an `index` value: `memref.dim %m, %c0 : memref<?xf32>`"
+    ),
 }
 
 

@@ -7,11 +7,13 @@ which the definition replaces. A use that is wrong keeps its stand-in, so that r
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation, UnknownOp
 from mlirpy.ir.values import Value
 from mlirpy.syntax.reading.base import Reader
@@ -107,6 +109,7 @@ class ValueScopes:
 
     def finish(self) -> set[Operation]:
         """Report the names that were never defined. Returns the ops that have a wrong operand."""
+        names_in = cache(self._names_in)
         for count, (key, (stand_in, token)) in enumerate(self._awaited.items()):
             error = Diagnostic(
                 "undefined-value", f"`{key}` is not defined", self._reader.locate(token)
@@ -119,14 +122,13 @@ class ValueScopes:
                 error.message = f"`{key}` is not defined here"
                 error.note("this definition is visible only inside its own region", known.location)
             elif count < _MAX_SUGGESTIONS:
-                error.suggest(key, self._names_near(stand_in))
+                error.suggest(key, names_in(next((op.function for op in stand_in.users), None)))
             self._reader.report(error)
             self._wrong.append(stand_in)
         self._awaited.clear()
         return {user for stand_in in self._wrong for user in stand_in.users}
 
-    def _names_near(self, stand_in: Value) -> list[str]:
-        function = next((user.function for user in stand_in.users), None)
+    def _names_in(self, function: FunctionLike | None) -> list[str]:
         return [str(value) for value in function.values()] if function else list(self.visible)
 
 

@@ -151,7 +151,9 @@ def _shaped_type(opening: str, element: Type, *extras: Attribute) -> Type:
 
 
 def _size(digits: str) -> int:
-    if len(digits) > 30 or (size := int(digits)) >> 63:
+    if len(digits) > limits.MAX_DIGITS:
+        raise OverflowError(f"a number may have at most {limits.MAX_DIGITS} digits")
+    if (size := int(digits)) >> 63:
         raise ValueError("a size must fit in 64 signed bits")
     return size
 

@@ -1,0 +1,66 @@
+"""lark's own driver, given the same grammar, tokens and actions, builds the same IR as ours."""
+
+import re
+from types import SimpleNamespace
+
+import lark
+from support import ROOT, corpus
+
+import mlirpy
+from mlirpy.diagnostics.source import Source
+from mlirpy.syntax.engine.lexer import tokens
+from mlirpy.syntax.engine.tables import END
+from mlirpy.syntax.reading.modern import ModernReader
+from mlirpy.syntax.reading.tables import modern_grammar, modern_tables
+
+
+class LarkParser:
+    def __init__(self):
+        grammar = modern_grammar()
+        actions = SimpleNamespace(__default__=lambda _, children, meta: self.unnamed(children))
+        for name in re.findall(r" -> (\w+)", grammar):
+            setattr(actions, name, lambda children, name=name: self.named(name, children))
+        self.lark = lark.Lark(grammar, parser="lalr", lexer="basic", transformer=actions)
+
+    def named(self, action, children):
+        return getattr(self.reader, action)(*map(unwrapped, children))
+
+    def unnamed(self, children):
+        items = list(map(unwrapped, children))
+        return items[0] if len(items) == 1 else items or True
+
+    def parse(self, text):
+        tables = modern_tables.current()
+        self.reader = reader = ModernReader(Source("<string>", text), tables, True)
+        parser = self.lark.parse_interactive()
+        for token in tokens(tables, text, reader.op_terminal, reader.refiners):
+            terminal = next(name for name in token[2].split() if name in parser.choices())
+            result = parser.feed_token(lark.Token(terminal, token))
+        assert terminal == END
+        return result
+
+
+def unwrapped(child):
+    return child.value if isinstance(child, lark.Token) else child
+
+
+def texts():
+    for path in sorted((ROOT / "tests" / "ir_files").rglob("*.mlir")):
+        sections = path.read_text(encoding="utf-8").split("// -----")
+        yield from (section for section in sections if "// error:" not in section)
+    yield from [case["source"] for case in corpus("modern") if case["valid"]][::12]
+
+
+def contents(module):
+    places = [(op.location.start, op.location.end) for op in module.walk()]
+    return mlirpy.to_text(module, "generic", locations=True), places
+
+
+def test_the_same_ir_with_the_same_places():
+    by_lark, compared = LarkParser(), 0
+    for text in texts():
+        ours = mlirpy.parse(text, verify=False)
+        if not ours.is_classic:
+            assert contents(by_lark.parse(text)) == contents(ours)
+            compared += 1
+    assert compared > 20
