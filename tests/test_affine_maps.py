@@ -74,6 +74,11 @@ def test_like_terms_meet_wherever_they_stand():
     assert simplify((d0 * 6 + d1 + 12) % 3) is d1 % 3
 
 
+def test_a_remainder_is_recognised_at_the_end_of_a_sum():
+    d0, d1, _ = VARIABLES.values()
+    assert d0 * 64 + d1 - d1 // 4 * 4 is d0 * 64 + d1 % 4
+
+
 def test_a_long_sum_needs_no_recursion():
     total = sum((Dim(n % 700) * 2 for n in range(3500)), start=Constant(0))
     assert simplify(total // 10).evaluate(range(700)) == sum(range(700))

@@ -232,6 +232,20 @@ def _scaled(expr: AffineExpr) -> tuple[AffineExpr, int]:
 
 
 def _simplify_add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
+    # A multiple of a quotient is also tried on a sum's last term: the two may be a `mod`.
+    is_quotient = isinstance(rhs, Mul) and isinstance(rhs.lhs, FloorDiv)
+    earlier: list[AffineExpr] = []
+    while (total := _merge_terms(lhs, rhs)) is None:
+        if not (is_quotient and isinstance(lhs, Add)):
+            return None
+        earlier.append(lhs.lhs)
+        lhs = lhs.rhs
+    for term in reversed(earlier):
+        total = term + total
+    return total
+
+
+def _merge_terms(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     if isinstance(lhs, Constant):
         return _folded(lhs.value + rhs.value) if isinstance(rhs, Constant) else rhs + lhs
     if lhs.is_symbolic and not rhs.is_symbolic:
