@@ -64,7 +64,7 @@ class Term:
         if named:
             fields += cls._rest(len(fields), named)
         elif len(fields) != len(cls.__match_args__):
-            fields += _defaults(cls, len(fields))
+            fields += _defaults(cls, len(fields))  # type: ignore[arg-type]
         if cls.normalize:
             fields = cls.normalize(*fields)
         try:

@@ -136,7 +136,7 @@ class _Verifier:
                 self._errors += last_errors
             at_hand.update(op._results)
 
-    def _enter(self, op: Any, is_classic: bool) -> Iterable[Diagnostic]:
+    def _enter(self, op: Operation, is_classic: bool) -> Iterable[Diagnostic]:
         """Record the op's own errors, and return any that must follow those in its regions."""
         survey = self._survey
         if op in survey.faults:
@@ -148,7 +148,7 @@ class _Verifier:
         if has_symbol_uses:
             self._symbol_users.append(op)
         if has_affine_uses and op._operands:
-            errors = self._roles.check(op, is_classic)
+            errors = self._roles.check(op, is_classic)  # type: ignore[arg-type]
             if isinstance(op, AffineUser) and op.is_checked_after_regions and not is_classic:
                 return errors
             self._errors += errors

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any
 
 from mlirpy.ir.fields import AttrField, Field, OperandField, RegionField, ResultField, ValueField
 from mlirpy.ir.formats import pieces
@@ -17,6 +18,7 @@ from mlirpy.ir.formats.directives import (
     SuccessorDirective,
     TypeDirective,
 )
+from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.rules import Rules
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.operation import Operation
@@ -42,6 +44,11 @@ class OpFormat:
     rest: a region can be read only once its arguments are known. Each reader comes with the
     position of its item."""
 
+    head_readers: list[tuple[int, Callable[[Draft, Any], None]]]
+    tail_readers: list[tuple[int, Callable[[Draft, Any], None]]]
+    write: Callable[[Operation, Writer], str]
+    """Gives what follows the op's name."""
+
     def __init__(self, cls: type[Operation], format: str) -> None:
         self.cls = cls
         self.rules = Rules()
@@ -61,7 +68,6 @@ class OpFormat:
         self.tail_readers = list(enumerate(directive.read for directive in _directives(tail)))
         self.rules.finish("op", self._grammar(head), self._grammar(tail) if tail else None)
         self.write = _printer(self._steps)
-        """Gives what follows the op's name."""
 
     def _compile(self, parts: list[pieces.Piece]) -> list[_Step]:
         return [(piece.space, self._part(piece)) for piece in parts]

@@ -32,8 +32,9 @@ class Conflict(NamedTuple):
 
 def compile_grammar(text: str) -> tuple[list[Any], list[Any], list[str]]:
     """lark's terminals, plain BNF rules and ignored terminals."""
-    grammar, _ = load_grammar(text, "<mlirpy>", [], False)
-    return grammar.compile(["start"], set())
+    grammar, _ = load_grammar(text, "<mlirpy>", [], False)  # type: ignore[no-untyped-call]
+    terminals, rules, ignored = grammar.compile(["start"], set())
+    return terminals, rules, ignored
 
 
 def build(text: str) -> tuple[dict[str, Any], list[Conflict]]:

@@ -105,9 +105,8 @@ def _bound(rule: Rule, reader: object) -> tuple[str, int, Any, Any]:
     name, size, method, positions = rule
     if method == "same" and len(positions) == 1:
         return name, size, None, None if positions == [-size] == [-1] else itemgetter(*positions)
+    pick: Any = itemgetter(*positions) if positions else itemgetter(slice(0))
     if len(positions) == 1:
         pick = itemgetter(slice(positions[0], positions[0] + 1 or None))
-    else:
-        pick = itemgetter(*positions or [slice(0)])
     act = None if method == "first" else getattr(reader, method)
     return name, size, cache(act) if act and hasattr(act, "is_pure") else act, pick

@@ -17,8 +17,7 @@ Rule = tuple[str, int, str, list[int]]
 
 class Tables:
     """`rows[state]` maps a terminal to a state to shift to, or to `~n` to reduce by rule `n`; and a
-    rule's name to the state that follows it. State 0 is the start.
-    """
+    rule's name to the state that follows it. State 0 is the start."""
 
     def __init__(self, data: dict[str, Any]) -> None:
         self.rows: list[dict[str, int]] = data["rows"]
@@ -26,7 +25,9 @@ class Tables:
         self.rules: list[Rule] = data["rules"]
         self.literals: dict[str, str] = data["literals"]
         """The terminal of each keyword and punctuation mark."""
-        self.marks = {text: name for text, name in self.literals.items() if not text[0].isidentifier()}
+        self.marks = {
+            text: name for text, name in self.literals.items() if not text[0].isidentifier()
+        }
         self.selectors = frozenset(data["selectors"])
         self.word_classes = [(name, re.compile(regex)) for name, regex in data["word_classes"]]
         self.token_regex = re.compile(data["token_regex"], re.ASCII)

@@ -71,7 +71,7 @@ class ModernPrinter(Printer):
 
     def parts_of(self, term: Term) -> Parts:
         alias = self.aliases.get(term.location if type(term) is Unwrapped else term)
-        if not alias and self._generic and self.aliases and getattr(term, "qualified_name", ""):
+        if self._generic and not alias and self.aliases and _is_of_a_dialect(term):
             # To a tool that lacks the dialect the body is text, in which an alias would dangle.
             text = spell(term, limit=_MAX_PARTS_WITHOUT_ALIASES)
             return term.parts() if text.endswith("...") else (text,)
@@ -158,6 +158,10 @@ class ModernPrinter(Printer):
         if location is None or not self._locations:
             return ""
         return f" loc({self.term(Unwrapped(location))})"
+
+
+def _is_of_a_dialect(term: Term) -> bool:
+    return isinstance(term, Attribute) and bool(term.qualified_name)
 
 
 def _segment_sizes(op: Operation) -> dict[str, Attribute]:

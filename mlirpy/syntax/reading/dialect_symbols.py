@@ -91,4 +91,4 @@ def _end_of_body(reader: Reader, start: int) -> int:
                 )
             if not awaited:
                 return match.end()
-    reader.fail("syntax", "this `<` is never closed", ("<", start, ""))
+    raise IRError(Diagnostic("syntax", "this `<` is never closed", reader.locate(("<", start, ""))))

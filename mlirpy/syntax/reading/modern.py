@@ -118,7 +118,7 @@ class ModernReader(ResourceReader):
         return scope
 
     def _define_arguments(self, block: Block, arguments: list[Argument]) -> None:
-        values = []
+        values: list[BlockArgument] = []
         for name, type, _, debug_location in arguments:
             values.append(value := BlockArgument(block, len(values), type))
             value._location = self.locate(name)
@@ -233,7 +233,7 @@ class ModernReader(ResourceReader):
             successors,
             segments,
         )
-        if cls is None:
+        if isinstance(op, UnknownOp):
             op.op_name = name
         return placed(op, token, self.source)
 

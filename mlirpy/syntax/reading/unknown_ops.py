@@ -20,9 +20,10 @@ def custom(name: str, location: Location) -> Diagnostic:
     if "." not in name or dialect in ("std", "loop") or registry.is_defined_dialect(dialect):
         return _misspelt(name, location)
     message = f"cannot read the custom syntax of `{name}`: mlirpy has no `{dialect}` dialect"
+    flags = "--allow-unregistered-dialect --mlir-print-op-generic"
     error = Diagnostic("unknown-op", message, location).help(
         "any op can be read in generic form; convert the file with "
-        f"`mlir-opt --allow-unregistered-dialect --mlir-print-op-generic {_argument(location.file)}`"
+        f"`mlir-opt {flags} {_argument(location.file)}`"
     )
     ending = name.removeprefix(dialect)
     return error.suggest(name, (known for known in _op_names() if known.endswith(ending)))
