@@ -142,7 +142,8 @@ class _Verifier:
         if op in survey.faults:
             self._errors.append(survey.faults[op])
             return ()
-        checks, has_symbol_uses, has_affine_uses = _duties(type(op), survey.can_run_rules_of(op))
+        cls: type[Operation] = type(op)
+        checks, has_symbol_uses, has_affine_uses = _duties(cls, survey.can_run_rules_of(op))
         if checks and not self._passes(op, checks):
             return ()
         if has_symbol_uses:
