@@ -13,6 +13,7 @@ from mlirpy.dialects import agg
 from mlirpy.dialects.agg.types import Record
 from mlirpy.fuzz.memory_values import GRID, ROW, WINDOW, ValueWriter, Var, random_types
 from mlirpy.ir import MemRefType, Type, i32
+from mlirpy.ir.shaped_types import StridedLayout
 
 _MAX_DEPTH = 2
 
@@ -23,7 +24,7 @@ def memory_program(random: Random) -> str:
     texts = [f'memref.global "private" @{name} : {ROW} = dense<[1, 2, 3, 4]>' for name in "gh"]
     callees: list[tuple[str, list[Type], Type]] = []
     for number in range(random.randint(1, 2)):
-        twice = random.choice([ROW, WINDOW, agg.PtrType(random.choice(types))])
+        twice = random.choice([ROW, ROW, WINDOW, agg.PtrType(ROW), agg.PtrType(types[-1])])
         callee = f"helper{number}", [twice, twice, random.choice(types)], random.choice(types)
         texts.append(_FunctionWriter(random, types, boxed, callees).function(*callee))
         callees = [*callees, callee]
@@ -48,8 +49,10 @@ class _FunctionWriter(ValueWriter):
         arguments = [self.declare(type) for type in (i32, i32, *inputs)]
         self.checksum = arguments[0]
         self._statements(
-            self.random.randint(8, 24) if output is None else self.random.randint(4, 10)
+            self.random.randint(6, 14) if output is None else self.random.randint(2, 6)
         )
+        for argument in arguments[2:3]:
+            self._store(argument)
         for value in self.random.sample(self.scope, min(len(self.scope), 4)):
             self.read_number(value)
         results = [self.checksum] if output is None else [self.checksum, self.value(output)]
@@ -63,11 +66,13 @@ class _FunctionWriter(ValueWriter):
         weights = {
             lambda: self.new(self.random.choice(self._types)): 2,
             lambda: self.new(agg.PtrType(self.random.choice(self._types))): 2,
-            lambda: self.new(self.random.choice([ROW, GRID, WINDOW])): 2,
+            lambda: self.new(self.random.choice([ROW, ROW, GRID, WINDOW])): 3,
             lambda: self.read_number(self._recent()): 4,
             lambda: self.part_of(self._recent()): 3,
-            self._store: 7,
+            lambda: self._store(self._recent(agg.PtrType, MemRefType)): 4,
+            self._store_disturb_load: 4,
             self._pass_on: 2,
+            lambda: self.read_number(self._either(self.new(i32), self.new(i32))): 1,
             self._call: 1,
             self._branch: 1,
             self._loop: 1,
@@ -81,8 +86,31 @@ class _FunctionWriter(ValueWriter):
         found = [value for value in self.scope if isinstance(value.type, kinds)]
         return self.random.choice(found[-6:] + found[:2]) if found else self.new(ROW)
 
-    def _store(self) -> None:
-        target = self._recent(agg.PtrType, MemRefType)
+    def _store_disturb_load(self) -> None:
+        """Between a store and a load of one place goes something that may write there."""
+        self.focus = target = self._recent(agg.PtrType, MemRefType)
+        if not isinstance(target.type, MemRefType):
+            self.fill(target)
+            self._disturb(target)
+            self.read_number(target)
+            return
+        element, (dialect, place) = self.new(target.type.element), self.element_of(target)
+        self.lines.append(f"{dialect}.store {element}, {place}")
+        self._disturb(target)
+        self.read_number(self.define(f"{dialect}.load {place}", element.type))
+
+    def _disturb(self, target: Var) -> None:
+        match self.random.randrange(4):
+            case 0:
+                self._call()
+            case 1 if target.type is ROW:
+                self._store(self.new(MemRefType((2,), i32, StridedLayout((1,), None))))
+            case 2:
+                self._store(self._either(self.value(target.type), self.new(target.type)))
+            case _:
+                self._store(self.random.choice([v for v in self.scope if v.type is target.type]))
+
+    def _store(self, target: Var) -> None:
         if target.type is ROW and self.random.random() < 0.1:
             self.lines.append(f"memref.copy {self.new(ROW)}, {target} : {ROW} to {ROW}")
         elif isinstance(target.type, MemRefType):
@@ -106,8 +134,11 @@ class _FunctionWriter(ValueWriter):
             case 1:
                 self.agg("depend", [value, self._recent()], value.type)
             case _:
-                choices = f"{self.condition()}, {value}, {self.value(value.type)}"
-                self.define(f"arith.select {choices} : {value.type}", value.type)
+                self._either(value, self.value(value.type))
+
+    def _either(self, a: Var, b: Var) -> Var:
+        choices = ", ".join(map(str, self.random.sample([a, b], 2)))
+        return self.define(f"arith.select {self.condition()}, {choices} : {a.type}", a.type)
 
     def _call(self) -> None:
         if self._callees:
@@ -140,7 +171,7 @@ class _FunctionWriter(ValueWriter):
         outer = self.lines, self.scope, self.checksum
         self.lines, self.scope = [], list(self.scope)
         self._depth += 1
-        self._statements(self.random.randint(1, 5))
+        self._statements(self.random.randint(1, 3))
         self._depth -= 1
         value = self.value(type)
         lines = [*self.lines, f"scf.yield {self.listed([self.checksum, value])}"]

@@ -57,6 +57,8 @@ class ValueWriter:
     """`scope` has the values that may be used at the end of `lines`."""
 
     checksum: Var
+    focus: Var | None = None
+    """Preferred to other values of its type."""
     uses_stack = False
 
     def __init__(self, random: Random, boxed: Type) -> None:
@@ -105,6 +107,8 @@ class ValueWriter:
     def value(self, type: Type) -> Var:
         """One that is in scope, or a new one."""
         found = [value for value in self.scope if value.type is type]
+        if self.focus and self.focus in found and self.random.random() < 0.8:
+            return self.focus
         return self.random.choice(found) if found and self.random.random() < 0.7 else self.new(type)
 
     def new(self, type: Type) -> Var:

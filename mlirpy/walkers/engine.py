@@ -74,6 +74,8 @@ class Walk(Generic[P]):
 class Walker(Generic[P]):
     """A subclass needs no call of `super().__init__()`. A hook may start another walk."""
 
+    cache: WalkCache[P]
+    """That of the walk in progress, or else of the last one."""
     _family: ClassVar[Family]
     _current: Walk[P] | None = None
 
@@ -89,11 +91,6 @@ class Walker(Generic[P]):
             return self.walk(value, path)
         self._schedule(value, self._checked(value, path), is_join=True)
         return CONTINUE
-
-    @property
-    def cache(self) -> WalkCache[P]:
-        """That of the walk in progress."""
-        return self._walk.cache
 
     @property
     def _walk(self) -> Walk[P]:
@@ -120,11 +117,11 @@ class Walker(Generic[P]):
         stack: list[tuple[Callable[[Any, P], Outcome], Any, P]] = [(self._visit, value, path)]
         while stack:
             hook, subject, path = stack.pop()
-            outer, self._current = self._current, walk
+            outer, self._current, self.cache = self._current, walk, walk.cache
             try:
                 outcome = hook(subject, path)
             finally:
-                self._current = outer
+                self._current, self.cache = outer, (outer or walk).cache
             yield aborts(outcome)
             stack += reversed(walk.scheduled)
             walk.scheduled.clear()

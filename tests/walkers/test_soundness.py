@@ -29,7 +29,7 @@ from mlirpy.walkers import (
 from mlirpy.walkers.links import VALUE_LINKS, Links
 from mlirpy.walkers.places import Load, Store, address_of, is_allocation
 
-SEEDS = range(int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "8")))
+SEEDS = range(int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "10")))
 
 
 def program(seed):
@@ -37,15 +37,14 @@ def program(seed):
 
 
 def activations(module):
-    """For each call that a run makes: the function, and the steps taken directly in it."""
-    steps = []
+    """For each call of a run: the function, its arguments, and the steps taken directly in it."""
+    steps, taken = [], {}
     mlirpy.run(module, "main", 5, -3, trace=steps.append)
-    open_calls = {}
     for step in steps:
-        function = step.op.function
-        open_calls.setdefault(function, []).append(step)
-        if isinstance(step.op, func.Return):
-            yield function, open_calls.pop(function)
+        taken.setdefault(step.op.function.name, []).append(step)
+        if isinstance(step.op, func.Call):
+            yield module[step.op.callee], step.operands, taken.pop(step.op.callee)
+    yield module["main"], (5, -3), taken["main"]
 
 
 def parts(value, type, path=()):
@@ -77,30 +76,34 @@ def test_every_real_origin_and_use_is_reported():
     for seed in SEEDS:
         module = program(seed)
         origins, links = tagged(module), Links(VALUE_LINKS)
-        for _, steps in activations(module):
+        for function, arguments, steps in activations(module):
             # A tag that has been through memory or a call has a new origin: where it came out.
             came_from = {}
+            note_origins(zip(function.arguments, arguments, strict=True), came_from)
             for step in steps:
                 for use, operand in zip(step.op.uses, step.operands, strict=False):
                     if step.op.regions or links.out_of(use):
                         continue
                     for tag, path in parts(operand, use.value.type):
                         if isinstance(tag, int) and tag in origins:
-                            check_flow(use, path, came_from.get(tag, []), step.op.function)
+                            check_flow(use, path, came_from[tag])
                             checked += 1
-                for result, value in zip(step.op.results, step.results, strict=False):
-                    if links.into(result).is_root:
-                        for tag, path in parts(value, result.type):
-                            if isinstance(tag, int):
-                                came_from.setdefault(tag, []).append((result, path))
+                made = zip(step.op.results, step.results, strict=False)
+                note_origins([pair for pair in made if links.into(pair[0]).is_root], came_from)
     assert checked > 20 * len(SEEDS)
 
 
-def check_flow(use, path, sources, function):
+def note_origins(pairs, came_from):
+    for origin, value in pairs:
+        for tag, path in parts(value, origin.type):
+            if isinstance(tag, int):
+                came_from.setdefault(tag, {})[origin, path] = None
+
+
+def check_flow(use, path, sources):
     """One of the places at which the tag appeared leads to the use, both up and down."""
     reported = list(root_defs(use.value, path))
     real = [(v, p) for v, p in sources if any(v is root and p.matches(at) for root, at in reported)]
-    real += [(root, at) for root, at in reported if root in function.arguments and not real]
     assert real, f"no origin of {use.value} at {use.op.location}"
     ends = chain.from_iterable(leaf_uses(value, start) for value, start in real)
     assert any(end == use and path.matches(at) for end, at in ends)
@@ -162,7 +165,7 @@ def test_no_never_meets_and_must_always_does():
     verdicts = Counter()
     for seed in SEEDS:
         aliases = AliasAnalysis()
-        for _, steps in activations(program(seed)):
+        for _, _, steps in activations(program(seed)):
             latest = {}
             for step in steps:
                 if step.results:
