@@ -29,7 +29,7 @@ def bits_of(number, type):
 def is_lowered_faithfully(op, case):
     if op.op_name in ("index.ceildivs", "index.floordivs"):
         return abs(case[0]) < i64.mask >> 1  # The lowering's own arithmetic would overflow.
-    if isinstance(op, arith.casts.Scaling):
+    if isinstance(op, arith.float_casts.Scaling):
         return 0.1 < case[1] < 200  # MLIR's documents say nothing of odd scales.
     return True
 

@@ -2,17 +2,13 @@
 
 from mlirpy.dialects.arith.casts import (
     Bitcast,
-    ExtF,
     ExtSI,
     ExtUI,
     FPToSI,
     FPToUI,
     IndexCast,
     IndexCastUI,
-    ScalingExtF,
-    ScalingTruncF,
     SIToFP,
-    TruncF,
     TruncI,
     UIToFP,
 )
@@ -27,7 +23,9 @@ from mlirpy.dialects.arith.divisions import (
     RemSI,
     RemUI,
 )
+from mlirpy.dialects.arith.extended import AddUIExtended, MulSIExtended, MulUIExtended
 from mlirpy.dialects.arith.flags import FastMathAttr, OverflowAttr
+from mlirpy.dialects.arith.float_casts import ExtF, ScalingExtF, ScalingTruncF, TruncF
 from mlirpy.dialects.arith.floats import (
     AddF,
     DivF,
@@ -42,15 +40,12 @@ from mlirpy.dialects.arith.floats import (
 )
 from mlirpy.dialects.arith.integers import (
     AddI,
-    AddUIExtended,
     AndI,
     MaxSI,
     MaxUI,
     MinSI,
     MinUI,
     MulI,
-    MulSIExtended,
-    MulUIExtended,
     OrI,
     ShLI,
     ShRSI,

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.arith.families import Arithmetic, Folded, float_format, integer_type
-from mlirpy.dialects.arith.flags import FASTMATH, OVERFLOW, ROUNDING_MODE
+from mlirpy.dialects.arith.flags import OVERFLOW
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.constraints import (
     Constraint,
@@ -18,19 +18,18 @@ from mlirpy.ir.constraints import (
     any_of,
     like,
 )
-from mlirpy.ir.fields import Attr, Operand, OptionalAttr, Result
+from mlirpy.ir.fields import Attr, Operand, Result
 from mlirpy.ir.shaped_types import MemRefType, ShapedType, TensorType, UnrankedTensorType
 from mlirpy.ir.traits import shapes_are_compatible
 from mlirpy.ir.types import FloatType, IntegralType, index
 from mlirpy.ir.values import Value
-from mlirpy.numerics import ieee
-from mlirpy.numerics.floats import NEAREST_EVEN, FloatFormat
+from mlirpy.numerics.floats import FloatFormat
 from mlirpy.runtime.faults import POISON, Fault, Poison
 
 FixedWidthLike = like(SignlessInteger)
 
 
-def _element(type: Type) -> IntegralType | FloatType:
+def element_type(type: Type) -> IntegralType | FloatType:
     element = type.element if isinstance(type, ShapedType) else type
     assert isinstance(element, IntegralType | FloatType)
     return element
@@ -58,7 +57,11 @@ class Cast(Arithmetic):
         else:
             same_kind = isinstance(old, ShapedType) == isinstance(new, ShapedType)
             fits = same_kind and shapes_are_compatible((old, new))
-        if problem := self.objection(_element(old), _element(new)) if fits else "the shapes differ":
+        if (
+            problem := self.objection(element_type(old), element_type(new))
+            if fits
+            else "the shapes differ"
+        ):
             yield self.error(f"cannot cast `{old}` to `{new}`: {problem}", "type-mismatch")
 
     def objection(self, old: IntegralType | FloatType, new: IntegralType | FloatType) -> str:
@@ -165,7 +168,7 @@ class IndexConversion(Cast):
 
     def fold(self) -> Folded:
         """There and back is no change, unless the type in between is narrower."""
-        is_lossless = _element(self.operand.type).width >= _element(self.result.type).width
+        is_lossless = element_type(self.operand.type).width >= element_type(self.result.type).width
         return self.undone(IndexConversion) if is_lossless else None
 
 
@@ -217,79 +220,6 @@ class FPToUI(FloatToInt, name="arith.fptoui"):
     """Round toward zero to an unsigned integer; poison if that does not fit."""
 
     is_signed = False
-
-
-class FloatToFloat(Cast):
-    operand = Operand(FloatLike)
-    result = Result(FloatLike)
-    fastmath = OptionalAttr(FASTMATH)
-
-
-class FloatNarrowing(FloatToFloat, Narrowing):
-    rounding_mode = OptionalAttr(ROUNDING_MODE, key="roundingmode")
-
-    def narrowed(self, number: float) -> float:
-        held = self.from_float.round(number)
-        return self.to_float.round(held, self.rounding_mode or NEAREST_EVEN)
-
-
-class ExtF(FloatToFloat, Widening, name="arith.extf"):
-    """Widen a float."""
-
-    syntax = "$operand $fastmath : type($operand) to type($result)"
-
-    def evaluate(self, operand: float) -> float:
-        return self.to_float.round(operand)
-
-
-class TruncF(FloatNarrowing, name="arith.truncf"):
-    """Round to a narrower float, to nearest even unless a mode is given."""
-
-    syntax = "$operand $rounding_mode $fastmath : type($operand) to type($result)"
-
-    def evaluate(self, operand: float) -> float:
-        return self.narrowed(operand)
-
-    def fold(self) -> Folded:
-        """A wider type need not hold every number: `f8E8M0FNU` has more range than `f16`."""
-        if (original := self.undone(ExtF)) is None:
-            return None
-        narrow, wide = _element(original.type), _element(self.operand.type)
-        assert isinstance(narrow, FloatType) and isinstance(wide, FloatType)
-        return original if wide.format.holds(narrow.format) else None
-
-
-class Scaling(FloatToFloat):
-    """A cast for block formats, in which elements share a scale that is a power of two."""
-
-    scale = Operand(FloatLike)
-
-    def power_of_two(self, scale: float) -> float:
-        """Only the scale's exponent counts."""
-        held = float_format(self.scale.type).round(scale)
-        if not math.isfinite(held):
-            return math.nan
-        return math.ldexp(0.5, min(max(math.frexp(held)[1] if held else -126, -126), 128))
-
-
-class ScalingExtF(Scaling, Widening, name="arith.scaling_extf"):
-    """Widen, then multiply by the scale."""
-
-    syntax = "$operand, $scale $fastmath : type($operand), type($scale) to type($result)"
-
-    def evaluate(self, operand: float, scale: float) -> float:
-        return self.to_float.round(operand * self.to_float.round(self.power_of_two(scale)))
-
-
-class ScalingTruncF(Scaling, FloatNarrowing, name="arith.scaling_truncf"):
-    """Divide by the scale, then narrow."""
-
-    syntax = (
-        "$operand, $scale $rounding_mode $fastmath : type($operand), type($scale) to type($result)"
-    )
-
-    def evaluate(self, operand: float, scale: float) -> float:
-        return self.narrowed(ieee.divide(operand, self.from_float.round(self.power_of_two(scale))))
 
 
 class Bitcast(Cast, name="arith.bitcast"):

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from operator import add, lshift, mul, sub
 
 from mlirpy.dialects.arith.constants import filled
-from mlirpy.dialects.arith.families import Folded, IntArithmetic, IntBinary, is_number
+from mlirpy.dialects.arith.families import Folded, IntBinary, is_number
 from mlirpy.dialects.arith.flags import OVERFLOW
-from mlirpy.ir.attribute import Attribute, Type
-from mlirpy.ir.constraints import BooleanLike, IntegerLike, same_as
-from mlirpy.ir.fields import Attr, Operand, Result
+from mlirpy.ir.fields import Attr
 from mlirpy.ir.kinds import flag
 from mlirpy.ir.traits import Commutative
-from mlirpy.ir.types import i1
 from mlirpy.ir.values import Value
 from mlirpy.runtime.faults import POISON, Poison
 
@@ -216,68 +213,6 @@ class MaxUI(UnsignedMaximum, name="arith.maxui"):
 
 class MinUI(UnsignedMinimum, name="arith.minui"):
     """The lesser, read as unsigned."""
-
-
-class Extended(IntArithmetic, Commutative):
-    """Gives the bits that overflow as a second result."""
-
-    lhs = Operand(IntegerLike)
-    rhs = Operand(same_as(lhs))
-
-    def fold_with(self, neutral: int) -> Sequence[Value | Attribute] | None:
-        """a op neutral  ->  a, and nothing overflows."""
-        for value, other in ((self.lhs, self.rhs), (self.rhs, self.lhs)):
-            if is_number(other, neutral) and (zero := filled(self.results[1].type, 0)):
-                return value, zero
-        return None
-
-
-class AddUIExtended(Extended, name="arith.addui_extended"):
-    """Add, and give the carry: `%sum, %carry = arith.addui_extended %a, %b : i32, i1`."""
-
-    sum = Result(same_as(Extended.lhs))
-    overflow = Result(BooleanLike)
-    syntax = "$lhs, $rhs : type($sum), type($overflow)"
-
-    def __init__(self, lhs: Value, rhs: Value, overflow: Type | None = None) -> None:
-        super().__init__(lhs, rhs, overflow=overflow or lhs.type.with_scalar(i1))
-
-    def evaluate(self, lhs: int, rhs: int) -> tuple[int, int]:
-        total = self.type.unsigned(lhs) + self.type.unsigned(rhs)
-        return self.type.wrap(total), total >> self.type.width
-
-    def fold(self) -> Sequence[Value | Attribute] | None:
-        return self.fold_with(0)
-
-
-class ExtendedProduct(Extended):
-    low = Result(same_as(Extended.lhs))
-    high = Result(same_as(Extended.lhs))
-    syntax = "$lhs, $rhs : type($lhs)"
-
-    def halves(self, product: int) -> tuple[int, int]:
-        return self.type.wrap(product), self.type.wrap(product >> self.type.width)
-
-    def fold(self) -> Sequence[Value | Attribute] | None:
-        """a * 0  ->  0, 0."""
-        return next(((zero, zero) for zero in self.operands if is_number(zero, 0)), None)
-
-
-class MulSIExtended(ExtendedProduct, name="arith.mulsi_extended"):
-    """Both halves of the signed product: `%low, %high = arith.mulsi_extended %a, %b : i32`."""
-
-    def evaluate(self, lhs: int, rhs: int) -> tuple[int, int]:
-        return self.halves(self.type.signed(lhs) * self.type.signed(rhs))
-
-
-class MulUIExtended(ExtendedProduct, name="arith.mului_extended"):
-    """Both halves of the unsigned product."""
-
-    def evaluate(self, lhs: int, rhs: int) -> tuple[int, int]:
-        return self.halves(self.type.unsigned(lhs) * self.type.unsigned(rhs))
-
-    def fold(self) -> Sequence[Value | Attribute] | None:
-        return super().fold() or self.fold_with(1)
 
 
 def other_operand(value: Value, op_class: type[IntBinary], known: Value) -> Value | None:

@@ -1,0 +1,89 @@
+"""Conversions from one float format to another."""
+
+from __future__ import annotations
+
+import math
+
+from mlirpy.dialects.arith.casts import Cast, Narrowing, Widening, element_type
+from mlirpy.dialects.arith.families import Folded, float_format
+from mlirpy.dialects.arith.flags import FASTMATH, ROUNDING_MODE
+from mlirpy.ir.constraints import (
+    FloatLike,
+)
+from mlirpy.ir.fields import Operand, OptionalAttr, Result
+from mlirpy.ir.types import FloatType
+from mlirpy.numerics import ieee
+from mlirpy.numerics.floats import NEAREST_EVEN
+
+
+class FloatToFloat(Cast):
+    operand = Operand(FloatLike)
+    result = Result(FloatLike)
+    fastmath = OptionalAttr(FASTMATH)
+
+
+class FloatNarrowing(FloatToFloat, Narrowing):
+    rounding_mode = OptionalAttr(ROUNDING_MODE, key="roundingmode")
+
+    def narrowed(self, number: float) -> float:
+        held = self.from_float.round(number)
+        return self.to_float.round(held, self.rounding_mode or NEAREST_EVEN)
+
+
+class ExtF(FloatToFloat, Widening, name="arith.extf"):
+    """Widen a float."""
+
+    syntax = "$operand $fastmath : type($operand) to type($result)"
+
+    def evaluate(self, operand: float) -> float:
+        return self.to_float.round(operand)
+
+
+class TruncF(FloatNarrowing, name="arith.truncf"):
+    """Round to a narrower float, to nearest even unless a mode is given."""
+
+    syntax = "$operand $rounding_mode $fastmath : type($operand) to type($result)"
+
+    def evaluate(self, operand: float) -> float:
+        return self.narrowed(operand)
+
+    def fold(self) -> Folded:
+        """A wider type need not hold every number: `f8E8M0FNU` has more range than `f16`."""
+        if (original := self.undone(ExtF)) is None:
+            return None
+        narrow, wide = element_type(original.type), element_type(self.operand.type)
+        assert isinstance(narrow, FloatType) and isinstance(wide, FloatType)
+        return original if wide.format.holds(narrow.format) else None
+
+
+class Scaling(FloatToFloat):
+    """A cast for block formats, in which elements share a scale that is a power of two."""
+
+    scale = Operand(FloatLike)
+
+    def power_of_two(self, scale: float) -> float:
+        """Only the scale's exponent counts."""
+        held = float_format(self.scale.type).round(scale)
+        if not math.isfinite(held):
+            return math.nan
+        return math.ldexp(0.5, min(max(math.frexp(held)[1] if held else -126, -126), 128))
+
+
+class ScalingExtF(Scaling, Widening, name="arith.scaling_extf"):
+    """Widen, then multiply by the scale."""
+
+    syntax = "$operand, $scale $fastmath : type($operand), type($scale) to type($result)"
+
+    def evaluate(self, operand: float, scale: float) -> float:
+        return self.to_float.round(operand * self.to_float.round(self.power_of_two(scale)))
+
+
+class ScalingTruncF(Scaling, FloatNarrowing, name="arith.scaling_truncf"):
+    """Divide by the scale, then narrow."""
+
+    syntax = (
+        "$operand, $scale $rounding_mode $fastmath : type($operand), type($scale) to type($result)"
+    )
+
+    def evaluate(self, operand: float, scale: float) -> float:
+        return self.narrowed(ieee.divide(operand, self.from_float.round(self.power_of_two(scale))))
