@@ -57,11 +57,8 @@ class Cast(Arithmetic):
         else:
             same_kind = isinstance(old, ShapedType) == isinstance(new, ShapedType)
             fits = same_kind and shapes_are_compatible((old, new))
-        if (
-            problem := self.objection(element_type(old), element_type(new))
-            if fits
-            else "the shapes differ"
-        ):
+        elements = element_type(old), element_type(new)
+        if problem := self.objection(*elements) if fits else "the shapes differ":
             yield self.error(f"cannot cast `{old}` to `{new}`: {problem}", "type-mismatch")
 
     def objection(self, old: IntegralType | FloatType, new: IntegralType | FloatType) -> str:

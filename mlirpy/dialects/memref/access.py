@@ -18,6 +18,7 @@ from mlirpy.ir.constraints import element_of
 from mlirpy.ir.effects import Reads, Writes
 from mlirpy.ir.fields import Operand, Operands, OptionalAttr, Result
 from mlirpy.ir.formats.directives import TypeDirective
+from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.interfaces import LoadLike, StoreLike
 from mlirpy.ir.kinds import BOOLEAN
@@ -94,6 +95,11 @@ class Copy(Operation, name="memref.copy"):
 
 
 class PrefetchType(TypeDirective, name="prefetch_type"):
+    def read(self, draft: Draft, parsed: Any) -> None:
+        if draft.attributes is not None:
+            draft.fail("only the generic form of this op has a place for attributes")
+        super().read(draft, parsed)
+
     def write(self, op: Operation, out: Writer) -> str:
         if op.attributes:
             raise ValueError("MLIR reads no attributes in this op's custom syntax")

@@ -48,6 +48,8 @@ class DmaOperands(Directive, name="dma_operands"):
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
         source, target, count, tag, striding, types = parsed
+        if draft.attributes is not None:
+            draft.fail("only the generic form of this op has a place for attributes")
         if len(types) != 3:
             draft.fail("expected 3 types: those of the source, the target and the tag")
         if len(striding or ()) not in (0, 2):
@@ -91,7 +93,7 @@ class DmaStart(Operation, name="memref.dma_start", classic="dma_start"):
 
     arguments = Operands()
     effects = (Reads(part("source")), Writes(part("target")), Writes(part("tag")))
-    syntax = "custom<dma_operands>($arguments, type($arguments))"
+    syntax = "attr-dict custom<dma_operands>($arguments, type($arguments))"
 
     @property
     def parts(self) -> DmaParts:

@@ -140,3 +140,9 @@ func.func @f(%n: index, %x: f32, %k: i32, %m: memref<8xf32>, %v: vector<4xi32>) 
   %r = affine.linearize_index [%n] by (4, 4) : index // error: goes with 2 or 3 indices
   return
 }
+
+// -----
+func.func @f(%m: memref<i32>, %n: index) {
+  affine.dma_wait {demo.note} %m[], %n : memref<i32> // error: only the generic form
+  return
+}

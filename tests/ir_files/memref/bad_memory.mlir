@@ -236,3 +236,15 @@ func.func @f(%m: memref<i32>, %n: index) {
 
 // -----
 memref.global @g : memref<?xf32> = dense<1.0> // error: of static shape
+
+// -----
+func.func @f(%m: memref<i32>, %n: index) {
+  memref.dma_start {demo.note} %m[], %m[], %n, %m[] : memref<i32>, memref<i32>, memref<i32> // error: only the generic form
+  return
+}
+
+// -----
+func.func @f(%m: memref<i32>) {
+  memref.prefetch %m[], read, locality<0>, data {demo.note} : memref<i32> // error: only the generic form
+  return
+}
