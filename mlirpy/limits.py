@@ -34,3 +34,18 @@ MAX_UNROLLED_OPS = 200_000
 
 MAX_LISTED_POINTS = 20_000
 """Iterations, or dependent pairs of two accesses, that `iteration_space` lists."""
+
+MAX_DRAWN_NODES = 300
+"""Boxes in a picture."""
+
+MAX_DRAWN_EDGES = 600
+"""Arrows that Graphviz must find a way for."""
+
+MAX_DRAWN_DEPTH = 40
+"""Frames inside one another."""
+
+MAX_DRAWN_LINES = 40
+"""In one box. The middle of a longer one is left out."""
+
+MAX_DRAWN_SIDE = 12
+"""Iterations along each side of a grid. Of a larger space, the first corner is drawn."""

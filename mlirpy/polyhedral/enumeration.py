@@ -39,13 +39,15 @@ def iteration_space(
     symbols: Mapping[str, int] | None = None,
     *,
     default: int | None = None,
+    window: int | None = None,
     arguments_may_overlap: bool = False,
 ) -> IterationSpace:
     """List the iterations of some loops, each inside the one before, and which depend on which.
 
     `symbols` gives values by name (`{"n": 6}`); a symbol that it leaves out is `default`. It may
     also fix the variables of the other loops round the last one, which otherwise take the first
-    values for which it runs. Only accesses inside the last loop count.
+    values for which it runs. Only accesses inside the last loop count. With a `window`, each
+    variable goes no further than so many steps from its least value.
     """
     given = {name.removeprefix("%"): value for name, value in (symbols or {}).items()}
     nest = Nest([loops[-1]], arguments_may_overlap)
@@ -66,6 +68,10 @@ def iteration_space(
                 name = str(variable).removeprefix("%")
                 used[name] = given.get(name, first.to_python())
                 points = points.fix_val(DIM, at, number(used[name]))
+        for at, loop in zip(shown, loops, strict=True):
+            if window is not None and (first := points.dim_min_val(at)).is_int():
+                last = first.to_python() + window * loop.step - 1
+                points = points.upper_bound_val(DIM, at, number(last))
         iterations = _listed(points, shown, loops[0])
     pairs: dict[DependentPair, None] = {}
     for source, sink, level in nest.candidates():
