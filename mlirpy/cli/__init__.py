@@ -31,6 +31,7 @@ COMMANDS = {
     "run": "execute a function, catching undefined behaviour; count ops and cache misses",
     "opt": "run passes on a file",
     "deps": "list the dependences of each loop nest, and the transformations that it allows",
+    "view": "draw a function: its CFG, dominator tree, uses or iterations",
     "fuzz": "print a variant of a file that behaves the same",
     "replay": "apply a saved list of transformations",
 }
