@@ -9,6 +9,7 @@ import mlirpy
 from mlirpy.analysis import DimsAndSymbols
 from mlirpy.cli import console, files
 from mlirpy.cli.console import Exit, UsageError
+from mlirpy.cli.flows import flow_lines
 from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.diagnostics.messages import shorten
 from mlirpy.dialects.builtin import Module
@@ -20,7 +21,9 @@ _ROLE_ERRORS = ("not-a-dim", "not-a-symbol")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
-    summary = "give the reasons for each value of this name: i, %%i or @f:%%i"
+    summary = (
+        "give the reasons, origins and final uses of each value of this name: i, %%i or @f:%%i"
+    )
     parser.add_argument("--why", metavar="NAME", help=summary)
 
 
@@ -90,4 +93,4 @@ def _explanation(value: Value, roles: DimsAndSymbols) -> str:
         lines.append(f"  {'is' if verdict else 'is not'} a valid {role}:")
         for statement, link in verdict.steps():
             lines.append(f"    {statement}" + (f" (line {link.location.line})" if link else ""))
-    return "\n".join(lines)
+    return "\n".join([*lines, *flow_lines(value)])
