@@ -60,6 +60,10 @@ class LocationReader(ElementsReader):
         numbers = (token and self.unsigned(token, 32) for token in rest)
         return FileLoc(file, self.unsigned(line, 32), *numbers)
 
+    def plain_location(self, token: Token) -> DebugLocation:
+        file, line, column = token[0][len("loc(") : -1].rsplit(":", 2)
+        return FileLoc(file[1:-1], int(line), int(column), None, None)
+
     def call_site_location(self, callee: Pending, caller: Pending) -> DebugLocation:
         return CallSiteLoc(self.known_location(callee), self.known_location(caller))
 
