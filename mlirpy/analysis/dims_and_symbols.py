@@ -59,11 +59,11 @@ def is_valid_symbol(value: Value, at: Operation | Block | None = None) -> Verdic
 
 
 class _Scope(NamedTuple):
-    """`top_level` holds the regions whose values are all symbols."""
+    """`top_level` holds the regions whose values are all symbols. `verdicts` goes by role."""
 
     top_level: tuple[Region, ...]
     is_classic: bool
-    verdicts: dict[tuple[Value, bool], Verdict]
+    verdicts: tuple[dict[Value, Verdict], dict[Value, Verdict]]
 
 
 class DimsAndSymbols:
@@ -74,7 +74,7 @@ class DimsAndSymbols:
 
     def __init__(self, excused: Container[Operation] = ()) -> None:
         self._excused = excused
-        self._scopes: dict[Region | None, _Scope] = {None: _Scope((), False, {})}
+        self._scopes: dict[Region | None, _Scope] = {None: _Scope((), False, ({}, {}))}
 
     def dim(self, value: Value, at: Operation | Block | None = None) -> Verdict:
         return self._judge(value, DIM, at)
@@ -86,31 +86,32 @@ class DimsAndSymbols:
         block = value.block if at is None else at._parent if isinstance(at, Operation) else at
         region = block._parent if block else None
         scope = self._scopes.get(region) or self._scope_of(region)
-        known, question = scope.verdicts, (value, role)
-        if question in known:
-            return known[question]
-        waiting: list[tuple[tuple[Value, bool], Rule]] = []
+        known = scope.verdicts
+        if value in known[role]:
+            return known[role][value]
+        waiting: list[tuple[Value, bool, Rule]] = []
         while True:
-            answer: Any = known.get(question)
+            answer: Any = known[role].get(value)
             if answer is None:
                 # Only in broken IR does a question come round again, and then this is its answer.
-                known[question] = Verdict(question[0], False, "is computed from itself")
-                waiting.append((question, self._rule(*question, scope)))
+                known[role][value] = Verdict(value, False, "is computed from itself")
+                waiting.append((value, role, self._rule(value, role, scope)))
             while waiting:
                 try:
-                    question = waiting[-1][1].send(answer)
+                    value, role = waiting[-1][2].send(answer)
                     break
                 except StopIteration as finished:
-                    answer = known[waiting.pop()[0]] = finished.value
+                    value, role, _ = waiting.pop()
+                    answer = known[role][value] = finished.value
             else:
-                return known[value, role]
+                return known[role][value]
 
     def _scope_of(self, region: Region | None) -> _Scope:
         inner = []
         while region is not None and region not in self._scopes:
             if is_affine_scope(op := region.parent_op):
                 is_classic = isinstance(op, FunctionLike) and op.is_classic
-                self._scopes[region] = _Scope(_visible_from(region), is_classic, {})
+                self._scopes[region] = _Scope(_visible_from(region), is_classic, ({}, {}))
             else:
                 inner.append(region)
                 region = _region_round(region)

@@ -13,6 +13,7 @@ A tree is a snapshot: build a new one after changing an edge. Unreachable nodes 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from mlirpy.graphs.orders import reverse_postorder
@@ -32,7 +33,6 @@ class DominatorTree(Generic[N]):
             for successor in successors(self.nodes[number]):
                 predecessors[self._number[successor]].append(number)
         self._parent = _immediate_dominators(predecessors)
-        self._children: list[list[N]] = [[] for _ in self.nodes]
         self._size = [1] * len(self.nodes)
         self._first = [0] * len(self.nodes)
         self._lay_out_subtrees()
@@ -44,10 +44,16 @@ class DominatorTree(Generic[N]):
         next_free = [1] * len(self.nodes)
         for number in range(1, len(self.nodes)):
             parent = self._parent[number]
-            self._children[parent].append(self.nodes[number])
             self._first[number] = next_free[parent]
             next_free[parent] += self._size[number]
             next_free[number] = self._first[number] + 1
+
+    @cached_property
+    def _children(self) -> list[list[N]]:
+        children: list[list[N]] = [[] for _ in self.nodes]
+        for number in range(1, len(self.nodes)):
+            children[self._parent[number]].append(self.nodes[number])
+        return children
 
     def __contains__(self, node: N) -> bool:
         return node in self._number

@@ -41,8 +41,8 @@ def _clone_ops(ops: list[Operation], mapping: dict[Any, Any], region: Region | N
             tuple([mapping.get(block, block) for block in op._successors]),
             op._segments,
         )
-        copy._source, copy._start, copy._end = op._source, op._start, op._end
-        copy.debug_location = op.debug_location
+        copy._source, copy._start, copy._length = op._source, op._start, op._length
+        copy._debug_location = op._debug_location
         for name in op.extra_state:
             setattr(copy, name, getattr(op, name))
         for old, new in zip(op._results, copy._results, strict=True):

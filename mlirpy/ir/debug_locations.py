@@ -75,3 +75,11 @@ class FusedLoc(DebugLocation):
     def inner_parts(self) -> Parts:
         metadata = () if self.metadata is None else ("<", self.metadata, ">")
         return "fused", *metadata, "[", *joined(map(Unwrapped, self.locations)), "]"
+
+
+def from_plain_text(text: str) -> DebugLocation:
+    """From `loc("a.py":1:2)` or `loc("name"("a.py":1:2))`, without escapes."""
+    *strings, numbers = text.split('"')
+    _, line, column = numbers.rstrip(")").split(":")
+    place = FileLoc(strings[-1], int(line), int(column))
+    return NameLoc(strings[1], place) if len(strings) > 2 else place

@@ -17,6 +17,7 @@ from mlirpy.ir import anchors, registry
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.construction import initialize
+from mlirpy.ir.debug_locations import DebugLocation, from_plain_text
 from mlirpy.ir.effects import Allocates, Effect, Reads
 from mlirpy.ir.erasure import erase_nodes
 from mlirpy.ir.errors import EditError
@@ -28,7 +29,6 @@ from mlirpy.ir.values import BlockArgument, OpResult, Use, Value, require_usable
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from mlirpy.ir.debug_locations import DebugLocation
     from mlirpy.ir.functions import FunctionLike
     from mlirpy.ir.symbols import SymbolResolver
 
@@ -99,7 +99,8 @@ class Operation(metaclass=_Slotted):
 
     __slots__ = (
         "__weakref__",
-        "_end",
+        "_debug_location",
+        "_length",
         "_next",
         "_operands",
         "_order",
@@ -112,7 +113,6 @@ class Operation(metaclass=_Slotted):
         "_start",
         "_successors",
         "attributes",
-        "debug_location",
         "properties",
     )
 
@@ -191,7 +191,7 @@ class Operation(metaclass=_Slotted):
         self._results = tuple(results)
         self.properties: dict[str, Attribute] = properties or {}
         self.attributes: dict[str, Attribute] = attributes or {}
-        self.debug_location: DebugLocation | None = None
+        self._debug_location: DebugLocation | str | None = None
         self._regions = regions
         self._successors = successors
         self._segments = segments
@@ -199,7 +199,7 @@ class Operation(metaclass=_Slotted):
         self._previous: Operation | None = None
         self._next: Operation | None = None
         self._source: Source = NO_SOURCE
-        self._order = self._start = self._end = 0
+        self._order = self._start = self._length = 0
         for operand in operands:
             operand._users[self] = None
         for region in regions:
@@ -328,11 +328,22 @@ class Operation(metaclass=_Slotted):
     def location(self) -> Location:
         """Where the op's name stands in its source."""
         subject = self if self._source is NO_SOURCE else None
-        return Location(self._source, self._start, self._end, subject)
+        return Location(self._source, self._start, self._start + self._length, subject)
 
     @location.setter
     def location(self, location: Location) -> None:
-        self._source, self._start, self._end, _ = location
+        self._source, self._start, end, _ = location
+        self._length = end - self._start
+
+    @property
+    def debug_location(self) -> DebugLocation | None:
+        """What the op's `loc(...)` says. A plain one is kept as text, which takes less memory."""
+        stored = self._debug_location
+        return from_plain_text(stored) if isinstance(stored, str) else stored
+
+    @debug_location.setter
+    def debug_location(self, location: DebugLocation | None) -> None:
+        self._debug_location = location
 
     def ancestors(self) -> Iterator[Operation]:
         """The ops round this one, innermost first."""

@@ -48,7 +48,7 @@ def _op_row(op: Operation, blocks: dict[Block, int], values: dict[Value, int]) -
         tuple([region.block_count for region in op._regions]),
         tuple([blocks[block] for block in op._successors]),
         op._segments,
-        (op._source, op._start, op._end, op.debug_location),
+        (op._source, op._start, op._length, op._debug_location),
         tuple([getattr(op, name) for name in op.extra_state]),
     )
 
@@ -65,7 +65,7 @@ def _rebuild(block_rows: list[Any], op_rows: list[Any]) -> Operation:
         types = [type for type, _ in results]
         dicts = dict(properties or ()), dict(attributes or ())
         op = cls.create((), types, *dicts, regions, successors, segments)
-        op._source, op._start, op._end, op.debug_location = place
+        op._source, op._start, op._length, op._debug_location = place
         for result, (_, name) in zip(op._results, results, strict=True):
             result.name = name
         for name, content in zip(op.extra_state, state, strict=True):

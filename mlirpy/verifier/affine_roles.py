@@ -25,8 +25,13 @@ class RoleChecker:
     """`excused` holds the ops that have errors of their own: their results pass unexamined."""
 
     def __init__(self, excused: Container[Operation]) -> None:
+        self._excused = excused
         self._analysis = DimsAndSymbols(excused)
         self._chains_left = _CHAINS_SHOWN
+
+    def forget(self) -> None:
+        """Free the verdicts on a function that is done."""
+        self._analysis = DimsAndSymbols(self._excused)
 
     def check(self, op: AffineUser | AppliesAffineMap, is_classic: bool) -> Iterator[Diagnostic]:
         blamed: list[Value] = []

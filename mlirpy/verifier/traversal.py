@@ -173,6 +173,8 @@ class _Verifier:
         if isinstance(op, IsolatedFromAbove):
             self._errors += self._dominance_errors[waiting:]
             del self._dominance_errors[waiting:]
+            if "_roles" in vars(self):
+                self._roles.forget()
 
     def _passes(self, op: Operation, checks: list[Check]) -> bool:
         """Run the checks until one finds something."""

@@ -156,3 +156,13 @@ def test_resources_and_locations_are_printed_as_they_were_read():
 #-}
 """
     assert mlirpy.to_text(mlirpy.parse(text), "modern", locations=True) == text
+
+
+@pytest.mark.parametrize("location", ['"c:a.py":1:2', '"f(x)"("a).py":30:4)', '"":0:0'])
+def test_a_location_means_the_same_however_it_is_spaced(location):
+    text = 'func.func @f(%a: i1 LOC) {\n"demo.op"() {a = LOC} : () -> () LOC\n}'
+    tight, loose = (
+        mlirpy.to_text(mlirpy.parse(text.replace("LOC", form)).clone(), "generic", locations=True)
+        for form in (f"loc({location})", f"loc( {location} )")
+    )
+    assert tight == loose and tight.count(f"loc({location})") == 3

@@ -122,7 +122,7 @@ class OpReader(AttributeReader):
             self.fail("bad-op", str(error), at)
 
     def placed(self, op: Operation, name: Token) -> Operation:
-        op._source, op._start, op._end = self.source, name[1], name[1] + len(name[0])
+        op._source, op._start, op._length = self.source, name[1], len(name[0])
         return op
 
     def generic_op(self, token: Token, uses: Uses, notes: Notes, type: FunctionType) -> Operation:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from mlirpy.diagnostics.messages import plural
@@ -61,13 +62,19 @@ def assemble(draft: Draft, values: ValueScopes, scope: RegionScope) -> Operation
         draft.attributes,
         tuple(regions),
         tuple(successors),
-        tuple(sizes) if schema.has_segments else (),
+        _segments(*sizes) if schema.has_segments else (),
     )
     return placed(op, draft.name, draft.source)
 
 
+@lru_cache(maxsize=256)
+def _segments(*sizes: int) -> tuple[int, ...]:
+    """One tuple for all the ops that have these sizes."""
+    return sizes
+
+
 def placed(op: Operation, name: Token, source: Source) -> Operation:
-    op._source, op._start, op._end = source, name[1], name[1] + len(name[0])
+    op._source, op._start, op._length = source, name[1], len(name[0])
     return op
 
 

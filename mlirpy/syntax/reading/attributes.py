@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from mlirpy.diagnostics.source import Source
@@ -92,7 +93,7 @@ class AttributeReader(TypeReader):
                 self.fail("bad-attribute", "an attribute's name cannot be empty", key)
             if name in found:
                 self.fail("redefinition", f"the attribute `{name}` is given twice", key)
-            found[name] = UNIT if value is None else value
+            found[sys.intern(name)] = UNIT if value is None else value
         return found
 
     def dictionary_attribute(self, entries: dict[str, Attribute]) -> Attribute:

@@ -17,8 +17,10 @@ from mlirpy.ir.debug_locations import (
     FusedLoc,
     NameLoc,
     UnknownLoc,
+    from_plain_text,
 )
 from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.operation import Operation
 from mlirpy.syntax.reading.elements import ElementsReader
 
 Pending = DebugLocation | Token
@@ -29,8 +31,13 @@ class LocationReader(ElementsReader):
         super().__init__(source)
         self._unsettled: list[tuple[Any, Token]] = []
 
-    def attach_location(self, holder: Any, location: Pending) -> None:
-        if isinstance(location, DebugLocation):
+    def attach_location(self, holder: Any, location: Pending | str) -> None:
+        if isinstance(location, str):
+            if isinstance(holder, Operation):
+                holder._debug_location = location
+            else:
+                holder.debug_location = from_plain_text(location)
+        elif isinstance(location, DebugLocation):
             holder.debug_location = location
         else:
             self._unsettled.append((holder, location))
@@ -61,8 +68,7 @@ class LocationReader(ElementsReader):
         return FileLoc(file, self.unsigned(line, 32), *numbers)
 
     def plain_location(self, token: Token) -> DebugLocation:
-        file, line, column = token[0][len("loc(") : -1].rsplit(":", 2)
-        return FileLoc(file[1:-1], int(line), int(column), None, None)
+        return from_plain_text(token[0])
 
     def call_site_location(self, callee: Pending, caller: Pending) -> DebugLocation:
         return CallSiteLoc(self.known_location(callee), self.known_location(caller))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from mlirpy import limits
@@ -135,6 +136,8 @@ class ModernReader(ResourceReader):
         (scope.block or scope.start_block(None))._link(op, None)
         if location is not None:
             self.attach_location(op, location)
+        if op.is_function:
+            self._values.forget_ended()
         if type(names) is tuple and len(op._results) == 1:
             self._values.define(names, op._results[0])
         elif names is not None:
@@ -234,7 +237,7 @@ class ModernReader(ResourceReader):
             segments,
         )
         if isinstance(op, UnknownOp):
-            op.op_name = name
+            op.op_name = sys.intern(name)
         return placed(op, token, self.source)
 
     def _sort_out(

@@ -39,6 +39,11 @@ class ValueScopes:
         for name in self._scopes.pop():
             self._ended[name] = self.visible.pop(name)
 
+    def forget_ended(self) -> None:
+        """Names that are no longer visible are kept only to explain a use of one."""
+        if not self._awaited:
+            self._ended.clear()
+
     def define(self, token: Token, value: Value, key: str = "") -> None:
         """`key` is how a use refers to the value, if not by the token's text."""
         name = token[0]

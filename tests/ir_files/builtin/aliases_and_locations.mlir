@@ -23,6 +23,7 @@ func.func @locations(%a: i32 loc("a"), %b: i32 {demo.note} loc(#late)) {
   "demo.op"() : () -> () loc("a.py":1:2 to :9)
   "demo.op"() : () -> () loc("a.py":1:2 to 3:4)
   "demo.op"() : () -> () loc("name"(#early))
+  "demo.op"() {place = loc("f(x)"("c:a.py":1:2))} : () -> () loc("c:a.py":1:2)
   "demo.op"() : () -> () loc(callsite("f" at callsite(#early at unknown)))
   "demo.op"() {place = loc(fused[]), other = #early} : () -> () loc(fused<"cse">["a", #early])
   affine.for %i = 0 to 2 {
