@@ -49,3 +49,12 @@ MAX_DRAWN_LINES = 40
 
 MAX_DRAWN_SIDE = 12
 """Iterations along each side of a grid. Of a larger space, the first corner is drawn."""
+
+MAX_NOTEBOOK_LINES = 500
+"""Of an op that shows itself in a notebook."""
+
+MAX_REPORT_LINES = 20_000
+"""Of one stage of a pass report."""
+
+MAX_REPORT_PICTURES = 200
+"""Different graphs in a pass report."""

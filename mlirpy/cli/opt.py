@@ -8,13 +8,16 @@ A pipeline is `-p 'cse,canonicalize{max-iterations=5}'`. As in mlir-opt, a pass 
 from __future__ import annotations
 
 import argparse
+import os
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mlirpy.cli import console, files, llvm_flags
 from mlirpy.cli.console import Exit
-from mlirpy.diagnostics import IRError
+from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.dialects.builtin import Module
 from mlirpy.extras import MissingExtra
 from mlirpy.ir import Operation
@@ -23,6 +26,9 @@ from mlirpy.rewrite.pipelines import Stage, stages_of
 from mlirpy.rewrite.registered import registered_passes
 from mlirpy.scripts import explain_exception
 from mlirpy.writing import to_text
+
+if TYPE_CHECKING:
+    from mlirpy.views.report import Recorder
 
 _SWITCHES = {
     "print-ir-after-all": "show the IR after each pass, on standard error",
@@ -43,6 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the passes to run; may be repeated",
     )
     parser.add_argument("-o", "--output", default="-", metavar="OUT", help="default: -")
+    summary = "write a page with the IR after each pass, even if one fails"
+    parser.add_argument("--report", metavar="OUT.html", help=summary)
     for name, summary in _SWITCHES.items():
         parser.add_argument(f"--{name}", action="store_true", help=summary)
     llvm_flags.add_arguments(parser)
@@ -76,26 +84,55 @@ def run(args: argparse.Namespace) -> Exit:
         console.report(error.diagnostics)
         return Exit.BAD_CALL
     seconds: dict[str, float] = {}
-    source = files.read(args.path).source
-    outcome = llvm_flags.process(source, args, partial(_optimise, stages, args, seconds))
-    if not outcome.faults or args.output == "-":
-        files.write(args.output, outcome.text)
-    console.report(outcome.faults)
+    with _reporting(args) as recorder:
+        source = files.read(args.path).source
+        act = partial(_optimise, recorder.run if recorder else run_passes, stages, args, seconds)
+        outcome = llvm_flags.process(source, args, act)
+        if recorder:
+            recorder.add_errors(outcome.faults)
+        if not outcome.faults or args.output == "-":
+            files.write(args.output, outcome.text)
+        console.report(outcome.faults)
     if args.timing:
         rows = [*seconds.items(), ("total", sum(seconds.values()))]
         console.tell(console.table(("pass", "seconds"), [(n, f"{s:.4f}") for n, s in rows]))
     return Exit.BAD_IR if outcome.faults else Exit.OK
 
 
+@contextmanager
+def _reporting(args: argparse.Namespace) -> Iterator[Recorder | None]:
+    """If a report is wanted, it is written however the passes end."""
+    if args.report is None:
+        yield None
+        return
+    if os.path.realpath(args.report) in map(os.path.realpath, (args.path, args.output)):
+        raise console.UsageError("`--report` needs a file of its own")
+    from mlirpy.views.report import Recorder  # Slow to import.
+
+    recorder = Recorder()
+    try:
+        yield recorder
+    except IRError as error:
+        recorder.add_errors(error.diagnostics)
+        raise
+    finally:
+        if not recorder.is_empty:
+            files.write(args.report, recorder.page(files.display_name(args.path)))
+
+
 def _optimise(
-    stages: list[Stage], args: argparse.Namespace, seconds: dict[str, float], module: Module
+    runner: Callable[..., list[Diagnostic]],
+    stages: list[Stage],
+    args: argparse.Namespace,
+    seconds: dict[str, float],
+    module: Module,
 ) -> str:
     def after_each(name: str, taken: float) -> None:
         seconds[name] = seconds.get(name, 0) + taken
         if args.print_ir_after_all:
             console.tell(f"// ----- IR after {name}\n{module}")
 
-    console.report(run_passes(module, [*map(_explained, stages)], after_each=after_each))
+    console.report(runner(module, [*map(_explained, stages)], after_each=after_each))
     syntax: Any = (
         "generic" if args.mlir_print_op_generic else "classic" if module.is_classic else "modern"
     )

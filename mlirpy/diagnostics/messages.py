@@ -82,6 +82,9 @@ class Diagnostic:
 
         return render(self)
 
+    def _repr_html_(self) -> str:
+        return IRError(self)._repr_html_()
+
     def __repr__(self) -> str:
         return f"<Diagnostic {self.code} at {self.location}: {self.message}>"
 
@@ -104,6 +107,16 @@ class IRError(Exception):
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
+
+    def _repr_html_(self) -> str:
+        from mlirpy.views.markup import diagnostics_html
+
+        return diagnostics_html(self.diagnostics)
+
+    def _render_traceback_(self) -> list[str]:
+        from mlirpy.views.markup import traceback_lines
+
+        return traceback_lines(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Subclasses have constructors of their own, so go round them.

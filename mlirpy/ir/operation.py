@@ -535,6 +535,11 @@ class Operation(metaclass=_Slotted):
 
         return display(self)
 
+    def _repr_html_(self) -> str:
+        from mlirpy.views.markup import op_html
+
+        return op_html(self)
+
     def __repr__(self) -> str:
         return f"<{self.op_name} at {self.location}>"
 

@@ -22,6 +22,7 @@ from mlirpy.syntax.printing.modern import ModernPrinter
 from mlirpy.views.tokens import tokens
 
 _MARK = "\ud802"  # Like the printer's own marks, it can be in no text that was read.
+_LONGEST_LINE = 2_000
 _MARKED = re.compile(f"{_MARK}([0-9]+){_MARK}")
 
 
@@ -35,9 +36,11 @@ class Span(NamedTuple):
 
 
 class Line(NamedTuple):
-    """`node` is an op, a block for its label, a region for its `}`, or None for an alias."""
+    """`node` is an op, a block for its label, a region for its `}`, or None for an alias.
+    `holder` is the op that the line stood in when it was printed."""
 
     node: Node | None
+    holder: Operation | None
     spans: tuple[Span, ...]
 
 
@@ -47,6 +50,17 @@ def coloured(text: str) -> list[Span]:
 
 def plain(spans: Iterable[Span]) -> str:
     return "".join(span.text for span in spans)
+
+
+def shortened(spans: Iterable[Span]) -> Iterator[Span]:
+    """A line for a page: a large constant would make it megabytes long."""
+    room = _LONGEST_LINE
+    for span in spans:
+        if len(span.text) > room:
+            yield Span(span.text[:room] + "…", span.kind)
+            return
+        yield span
+        room -= len(span.text)
 
 
 class _Marking(Printer):
@@ -96,7 +110,7 @@ class Listing:
             spans = list(self._spans(row))
             if offset in nodes and isinstance(node, Operation) and node.results:
                 spans = self._with_results(spans, node)
-            self.lines.append(Line(node, tuple(spans)))
+            self.lines.append(Line(node, None if node is None else node.parent_op, tuple(spans)))
             offset += len(row) + 1
 
     def _spans(self, row: str) -> Iterator[Span]:
