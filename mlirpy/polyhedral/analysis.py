@@ -15,7 +15,7 @@ from mlirpy.ir import IsolatedFromAbove, Loop, Operation, Value
 from mlirpy.polyhedral.errors import TooHard
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.places import name_of
-from mlirpy.polyhedral.solver import PARAM, bounded_work, isl
+from mlirpy.polyhedral.solver import PARAM, isl, solve
 
 Kind = Literal["flow", "anti", "output"]
 Extent = tuple[int | None, int | None]  # The least and the greatest distance; None if unbounded.
@@ -75,12 +75,9 @@ def dependences(op: Operation, *, arguments_may_overlap: bool = False) -> list[D
 def _dependence(nest: Nest, source: Access, sink: Access, level: int) -> Dependence | None:
     loops = source.place.loops[: source.place.shared_depth(sink.place)]
     try:
-        with bounded_work(sink.op.location):
-            pairs, doubt = nest.conflict(source, sink, level)
-            if pairs.is_empty():
-                return None
-            deltas = pairs.deltas().project_out(PARAM, 0, pairs.dim(PARAM))
-            extents = [_extent(deltas, at) for at in range(len(loops))]
+        extents, doubt = solve(sink.op.location, _measure, nest, source, sink, level)
+        if extents is None:
+            return None
     except TooHard as error:
         extents, doubt = _any_extents(level, len(loops)), error.reason
     kind, memref = kind_of(source, sink), source.memref or sink.memref
@@ -90,6 +87,16 @@ def _dependence(nest: Nest, source: Access, sink: Access, level: int) -> Depende
 
 def kind_of(source: Access, sink: Access) -> Kind:
     return "anti" if not source.writes else "output" if sink.writes else "flow"
+
+
+def _measure(
+    nest: Nest, source: Access, sink: Access, level: int
+) -> tuple[list[Extent] | None, str]:
+    pairs, doubt = nest.conflict(source, sink, level)
+    if pairs.is_empty():
+        return None, doubt
+    deltas = pairs.deltas().project_out(PARAM, 0, pairs.dim(PARAM))
+    return [_extent(deltas, at) for at in range(source.place.shared_depth(sink.place))], doubt
 
 
 def _extent(deltas: isl.Set, at: int) -> Extent:

@@ -9,7 +9,7 @@ from mlirpy.polyhedral.errors import TooHard
 from mlirpy.polyhedral.formulas import Formula, Size
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.places import AFFINE_CONTROL
-from mlirpy.polyhedral.solver import PARAM, bounded_work, first_point, isl
+from mlirpy.polyhedral.solver import PARAM, first_point, isl, solve
 from mlirpy.polyhedral.witnesses import Witness
 
 
@@ -22,13 +22,13 @@ def check_bounds(op: Operation) -> list[Diagnostic]:
     for inner in op.walk(MemoryAccess):
         try:
             nest = Nest([inner])
-            with bounded_work(inner.location):
-                findings = [
-                    _check(nest, access) for access in nest.accesses if access.names_element
-                ]
+            named = (access for access in nest.accesses if access.names_element)
+            access = next(named, None)  # An op that reads and writes does both at one element.
+            finding = access and solve(inner.location, _check, nest, access)
         except TooHard as error:
-            findings = [_unproved(inner, error.reason)]
-        found += [finding for finding in findings[:1] if finding]
+            finding = _unproved(inner, error.reason)
+        if finding:
+            found.append(finding)
     return found
 
 
@@ -38,13 +38,10 @@ def _check(nest: Nest, access: Access) -> Diagnostic | None:
         return None
     runs, doubt = nest.runs(access.place)
     subscripts = nest.subscripts(access)
-    in_use = list(formulas.parameters.values())  # Before the sizes add theirs.
     reasons = []
     for axis, subscript in enumerate(subscripts):
         size = formulas.size(Size(memref, axis))
-        is_known = (
-            Size(memref, axis) in in_use or Size(memref, axis) not in formulas.parameters.values()
-        )
+        is_known = formulas.is_known(Size(memref, axis))
         reached = runs & formulas.facts
         if subscript is None or size is None:
             if not reached.is_empty():

@@ -12,8 +12,9 @@ from mlirpy.ir import Operation
 from mlirpy.polyhedral.analysis import Kind, carried_values, kind_of
 from mlirpy.polyhedral.errors import TooHard, bad_nest
 from mlirpy.polyhedral.formulas import Formulas
-from mlirpy.polyhedral.nests import Nest
-from mlirpy.polyhedral.solver import DIM, PARAM, bounded_work, coordinates, isl, number
+from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.places import Place
+from mlirpy.polyhedral.solver import DIM, PARAM, coordinates, isl, number, solve
 
 Iteration = tuple[int, ...]
 
@@ -55,39 +56,45 @@ def iteration_space(
     shown = [at for at, loop in enumerate(place.loops) if loop in loops]
     if [place.loops[at] for at in shown] != list(loops):
         raise bad_nest("each loop must lie inside the one before it", loops[-1].location)
-    with bounded_work(loops[0].location):
-        points = nest.formulas.domain(place).points
-        for access in nest.accesses:  # To meet every parameter.
-            nest.runs(access.place)
-            if access.names_element:
-                nest.subscripts(access)
-        known, used = _fix_parameters(nest.formulas, given, default, loops[0])
-        points &= known
-        for at, variable in enumerate(place.variables):
-            if at not in shown and (first := points.dim_min_val(at)).is_int():
-                name = str(variable).removeprefix("%")
-                used[name] = given.get(name, first.to_python())
-                points = points.fix_val(DIM, at, number(used[name]))
-        for at, loop in zip(shown, loops, strict=True):
-            if window is not None and (first := points.dim_min_val(at)).is_int():
-                last = first.to_python() + window * loop.step - 1
-                points = points.upper_bound_val(DIM, at, number(last))
-        iterations = _listed(points, shown, loops[0])
-    pairs: dict[DependentPair, None] = {}
+    points, used = solve(loops[0].location, _chosen_points, nest, place, shown, given, default)
+    iterations = solve(loops[0].location, _listed, points, shown, loops[0])
+
+    def pairs_of(source: Access, sink: Access, level: int) -> list[DependentPair]:
+        found, doubt = nest.conflict(source, sink, level)
+        both = found.intersect_domain(points).intersect_range(points).wrap().flatten()
+        rows = _listed(both, shown + [nest.formulas.width + at for at in shown], loops[0])
+        kind, half = kind_of(source, sink), len(shown)
+        return [DependentPair(row[:half], row[half:], kind, not doubt) for row in rows]
+
+    pairs: set[DependentPair] = set()
     for source, sink, level in nest.candidates():
         if level in shown:
-            with bounded_work(sink.op.location):
-                found, doubt = nest.conflict(source, sink, level)
-                both = found.intersect_domain(points).intersect_range(points).wrap().flatten()
-                rows = _listed(both, shown + [nest.formulas.width + at for at in shown], loops[0])
-            kind, half = kind_of(source, sink), len(shown)
-            pairs |= {DependentPair(row[:half], row[half:], kind, not doubt): None for row in rows}
+            pairs.update(solve(sink.op.location, pairs_of, source, sink, level))
     for at, loop in enumerate(loops):
         if carried_values(loop):
             steps = pairwise(iterations)
             turns = ((a, b) for a, b in steps if a[:at] == b[:at] and a[at] != b[at])
-            pairs |= {DependentPair(a, b, "flow", False): None for a, b in turns}
+            pairs.update(DependentPair(a, b, "flow", False) for a, b in turns)
     return IterationSpace(tuple(loops), used, iterations, sorted(pairs))
+
+
+def _chosen_points(
+    nest: Nest, place: Place, shown: list[int], given: dict[str, int], default: int | None
+) -> tuple[isl.Set, dict[str, int]]:
+    """The iterations once each parameter and each loop that is not shown has a value."""
+    points = nest.formulas.domain(place).points
+    for access in nest.accesses:  # To meet every parameter.
+        nest.runs(access.place)
+        if access.names_element:
+            nest.subscripts(access)
+    known, used = _fix_parameters(nest.formulas, given, default, place.loops[shown[0]])
+    points &= known
+    for at, variable in enumerate(place.variables):
+        if at not in shown and (first := points.dim_min_val(at)).is_int():
+            name = str(variable).removeprefix("%")
+            used[name] = given.get(name, first.to_python())
+            points = points.fix_val(DIM, at, number(used[name]))
+    return points, used
 
 
 def _fix_parameters(

@@ -141,6 +141,10 @@ class Formulas:
         self.facts &= parameter.nonneg_set()
         return parameter
 
+    def is_known(self, size: Size) -> bool:
+        """Whether the type or the allocation gives a size, or a value met so far stands for it."""
+        return _known_size(size) is not None or size in map(_size_asked_by, self._formulas)
+
     def is_free(self, parameter: Value | Size) -> bool:
         """Whether a parameter can be anything that `facts` allows. A loaded value may not."""
         if isinstance(parameter, Size):

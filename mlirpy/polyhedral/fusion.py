@@ -15,7 +15,7 @@ from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.places import Range, name_of, ranges_of
-from mlirpy.polyhedral.solver import bounded_work
+from mlirpy.polyhedral.solver import solve
 
 Guards = list[Condition] | None
 
@@ -59,8 +59,7 @@ def plan_fusion(
         return first in source.place.loops and first not in sink.place.loops
 
     require_order_kept(nest, time, "after the fusion", may_pass=may_pass)
-    with bounded_work(second.location):
-        range, guards = _cover(nest, first, second)
+    range, guards = solve(second.location, _cover, nest, first, second)
 
     def change() -> affine.For:
         for op in between:

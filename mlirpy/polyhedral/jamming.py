@@ -28,7 +28,7 @@ from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Nest
 from mlirpy.polyhedral.places import Range, ranges_of
-from mlirpy.polyhedral.solver import bounded_work, isl, number
+from mlirpy.polyhedral.solver import isl, number, solve
 from mlirpy.polyhedral.unrolling import plan_groups, yielded_by
 
 Mapping = dict[Value, Value]
@@ -81,8 +81,7 @@ class _Jammer:
 
     def plan(self) -> None:
         formulas = self.formulas
-        with bounded_work(self.loop.location):
-            corner, is_whole = self._groups()
+        corner, is_whole = solve(self.loop.location, self._groups)
         times: dict[Operation, list[Formula]] = {}
         pending = [(self.loop, [corner])]
         while pending:
@@ -119,8 +118,7 @@ class _Jammer:
             return Jam(range, [None] * self.factor)
         if inner.inits:
             return None
-        with bounded_work(inner.location):
-            return self._widened(inner, range)
+        return solve(inner.location, self._widened, inner, range)
 
     def _widened(self, inner: affine.For, own: Range) -> Jam | None:
         formulas, place = self.formulas, self.nest.places[inner.body.entry]

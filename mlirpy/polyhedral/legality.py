@@ -15,7 +15,7 @@ from mlirpy.polyhedral.errors import IllegalTransform
 from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.places import name_of
-from mlirpy.polyhedral.solver import bounded_work, isl
+from mlirpy.polyhedral.solver import isl, solve
 from mlirpy.polyhedral.witnesses import Witness
 
 Time = Sequence[Formula] | Callable[[Access], Sequence[Formula]]
@@ -36,26 +36,29 @@ def require_order_kept(
     message: "after the interchange". A certain reversal is reported rather than a possible one.
     To save work, `may_pass` rules out sinks that plainly cannot overtake a source.
     """
-    possible = None
+    refusal: Diagnostic | None = None
+
+    def objection(source: Access, sink: Access, level: int) -> Diagnostic | None:
+        pairs, doubt = nest.conflict(source, sink, level)
+        if doubt and refusal:
+            return None
+        times = [time(access) if callable(time) else time for access in (source, sink)]
+        found = _reversed(pairs if where is None else pairs.intersect_domain(where), *times)
+        if found is None:
+            return None
+        outcome = f"{change} the {'write' if sink.writes else 'read'} {verb} come first"
+        if doubt:
+            return _possible(source, sink, doubt, outcome)
+        return _certain(nest, source, sink, found, outcome)
+
     for source, sink, level in nest.candidates(nest.top.depth):
-        if not may_pass(source, sink):
-            continue
-        with bounded_work(sink.op.location):
-            pairs, doubt = nest.conflict(source, sink, level)
-            if doubt and possible:
-                continue
-            times = [time(access) if callable(time) else time for access in (source, sink)]
-            found = _reversed(pairs if where is None else pairs.intersect_domain(where), *times)
-            if found is None:
-                continue
-            outcome = f"{change} the {'write' if sink.writes else 'read'} {verb} come first"
-            if doubt:
-                possible = _mark(_possible(source, sink, doubt, outcome), source, sink)
-                continue
-            certain = _mark(_certain(nest, source, sink, found, outcome), source, sink)
-        raise IllegalTransform(certain)
-    if possible:
-        raise IllegalTransform(possible)
+        found = may_pass(source, sink) and solve(sink.op.location, objection, source, sink, level)
+        if found:
+            refusal = _mark(found, source, sink)
+            if found.code == "reversed-dependence":
+                break
+    if refusal:
+        raise IllegalTransform(refusal)
 
 
 def _reversed(

@@ -18,7 +18,7 @@ from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.places import name_of, ranges_of
 from mlirpy.polyhedral.scanning import Scan, scan
-from mlirpy.polyhedral.solver import bounded_work, number
+from mlirpy.polyhedral.solver import number, solve
 
 Pair = tuple[affine.For, affine.For]
 
@@ -50,8 +50,7 @@ def plan_interchange(
     if band.is_rectangular:
         found = Scan([band.ranges[at - band.first][1:] for at in order], None)
     else:
-        with bounded_work(outer.location):
-            found = scan(*band.points(), order, band.translator({}))
+        found = solve(outer.location, lambda: scan(*band.points(), order, band.translator({})))
         band.require_at_hand(found)
 
     def change() -> Pair:
@@ -83,14 +82,14 @@ def tile(
     require_nothing_carried(loops, "after tiling")
     widths = [require_fit(size * loop.step, loop) for size, loop in zip(sizes, loops, strict=True)]
     band = Band(loops, arguments_may_overlap, spare=len(loops))
-    with bounded_work(loops[0].location):
-        corners = [_corner(band, position, width) for position, width in enumerate(widths)]
+    corners = [solve(loops[0].location, _corner, band, *each) for each in enumerate(widths)]
     require_order_kept(band.nest, corners, "after tiling")
     tiles = [new_loop(loop, "_tile") for loop in loops]
     if band.is_rectangular:
         found = _cut_box(band, tiles, widths)
     else:
-        found = _cut_polytope(band, tiles, widths, corners)
+        found = solve(loops[0].location, _cut_polytope, band, tiles, widths, corners)
+        band.require_at_hand(found)
     band.rebuild(tiles + loops, found)
     return tiles + loops
 
@@ -132,15 +131,12 @@ def _cut_polytope(
     variables: dict[int, Value] = {
         at: t.induction_variable for at, t in zip(outer, tiles, strict=True)
     }
-    with bounded_work(band.loops[0].location):
-        points, hull = band.points()
-        for tile_at, at, corner, width in zip(outer, inner, corners, widths, strict=True):
-            start, variable = formulas.coordinate(tile_at), formulas.coordinate(at)
-            points &= start.eq_set(corner)
-            hull &= start.le_set(variable) & variable.lt_set(start.add(formulas.constant(width)))
-        found = scan(points, hull, [*outer, *inner], band.translator(variables))
-    band.require_at_hand(found)
-    return found
+    points, hull = band.points()
+    for tile_at, at, corner, width in zip(outer, inner, corners, widths, strict=True):
+        start, variable = formulas.coordinate(tile_at), formulas.coordinate(at)
+        points &= start.eq_set(corner)
+        hull &= start.le_set(variable) & variable.lt_set(start.add(formulas.constant(width)))
+    return scan(points, hull, [*outer, *inner], band.translator(variables))
 
 
 def require_tileable(loops: Sequence[affine.For], arguments_may_overlap: bool) -> None:

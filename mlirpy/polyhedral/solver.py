@@ -1,13 +1,15 @@
 """The one door to isl, the integer set library, and the bound on the work that it may do.
 
-isl counts its own steps, so the bound gives the same verdict on every machine.
+isl can be stopped only by a count of its steps. That alone does not bound the time, because steps
+get slower as the numbers in a hard problem grow. So a question gets a few steps, and then twice as
+many again and again, until there is an answer, or the limit is reached, or the steps turn slow.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from mlirpy import limits
 from mlirpy.diagnostics import Location
@@ -19,7 +21,10 @@ if TYPE_CHECKING:
 else:
     isl = require("islpy", "analysing loops")
 
-__all__ = ["CONTEXT", "DIM", "PARAM", "SINK", "SOURCE", "bounded_work", "isl"]
+__all__ = ["CONTEXT", "DIM", "PARAM", "SINK", "SOURCE", "isl", "solve"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 CONTEXT = isl.Context()  # Our own, so that the bound does not touch a script's use of islpy.
 
@@ -27,24 +32,31 @@ PARAM, DIM, DIV = isl.dim_type.param, isl.dim_type.set, isl.dim_type.div
 SOURCE, SINK = isl.dim_type.in_, isl.dim_type.out
 
 _SMALL = 1 << 20
+_FIRST_STEPS = 8_000
+_SECONDS_PER_STEP = 5e-6  # A few times what a step takes on small numbers.
+_SPARE_SECONDS = 0.25
 
 
-@contextmanager
-def bounded_work(location: Location) -> Iterator[None]:
-    """Put one question to the solver. If it runs out of steps, raise `TooHard`. Do not nest."""
-    CONTEXT.reset_operations()
-    CONTEXT.set_max_operations(limits.MAX_SOLVER_STEPS)
-    try:
-        yield
-        if _has_run_out():  # Then no answer is to be trusted, even if isl has not complained.
-            raise isl.Error
-    except isl.Error:
-        if not _has_run_out():
-            raise
-        message = f"the solver gave up after {limits.MAX_SOLVER_STEPS:,} steps"
-        raise TooHard(message, location) from None
-    finally:
-        CONTEXT.set_max_operations(0)
+def solve(location: Location, question: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call a function that uses isl, or raise `TooHard`. It may be called again. Do not nest."""
+    steps = min(_FIRST_STEPS, limits.MAX_SOLVER_STEPS)
+    while True:
+        started = time.process_time()
+        CONTEXT.reset_operations()
+        CONTEXT.set_max_operations(steps)
+        try:
+            answer = question(*args, **kwargs)
+            if not _has_run_out():  # Or else it is not to be trusted, complaint or none.
+                return answer
+        except isl.Error:
+            if not _has_run_out():
+                raise
+        finally:
+            CONTEXT.set_max_operations(0)
+        seconds = time.process_time() - started - steps * _SECONDS_PER_STEP
+        if steps >= limits.MAX_SOLVER_STEPS or seconds > _SPARE_SECONDS:
+            raise TooHard(f"the solver gave up after {steps:,} steps", location)
+        steps = min(2 * steps, limits.MAX_SOLVER_STEPS)
 
 
 def _has_run_out() -> bool:
