@@ -161,8 +161,9 @@ class Printer(Writer):
     def _write_with_regions(self, op: Operation, indent: str, depth: int) -> Task:
         write = self.pieces.append
         held = self.names.hold(op) if op._results else None
-        regions = self.marked_regions = list[Region]()
+        self.marked_regions.clear()
         *texts, last = self.op_text(op).split(_REGION_MARK)
+        regions, self.marked_regions = self.marked_regions, []  # The ops inside get their own.
         for text, region in zip(texts, regions, strict=True):
             write(text + "{\n")
             for block in region._items():
