@@ -12,8 +12,10 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar, TypeVar, cast
 
+from mlirpy.graphs.orders import postorder
 from mlirpy.ir.terms import Parts, Term
 
 R = TypeVar("R")
@@ -62,7 +64,7 @@ class AffineExpr(Term):
 
     def subexpressions(self) -> Iterator[AffineExpr]:
         """Each distinct part, operands before the operator that joins them."""
-        return cast("Iterator[AffineExpr]", self.subterms())
+        return iter(_parts_of(self))
 
     def fold(self, leaf: Callable[[AffineExpr], R], join: Callable[[Binary, R, R], R]) -> R:
         """Compute something from the leaves up, without recursion."""
@@ -93,6 +95,11 @@ class AffineExpr(Term):
             for e in self.subexpressions()
             if isinstance(e, Binary)
         )
+
+
+@lru_cache(maxsize=1024)  # The same few subscripts come up again and again.
+def _parts_of(expr: AffineExpr) -> tuple[AffineExpr, ...]:
+    return tuple(postorder(expr, lambda e: (e.lhs, e.rhs) if isinstance(e, Binary) else ()))
 
 
 class Constant(AffineExpr):

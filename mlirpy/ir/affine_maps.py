@@ -49,9 +49,9 @@ class AffineAttr(Attribute):
 
     def used_inputs(self) -> list[int]:
         """The positions of the operands that matter: dims first, each kind as the text meets it."""
-        parts = dict.fromkeys(part for expr in self.exprs for part in expr.subexpressions())
-        dims = [part.position for part in parts if isinstance(part, Dim)]
-        return dims + [self.dim_count + part.position for part in parts if isinstance(part, Symbol)]
+        parts = {part: None for expr in self.exprs for part in expr.subexpressions()}
+        dims = [part.position for part in parts if type(part) is Dim]
+        return dims + [self.dim_count + part.position for part in parts if type(part) is Symbol]
 
 
 class AffineMap(AffineAttr):

@@ -13,6 +13,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from mlirpy.graphs.orders import postorder
@@ -60,6 +61,7 @@ def linear_form(expr: AffineExpr) -> Form:
     return take(expr)
 
 
+@lru_cache(maxsize=1024)
 def simplify(expr: AffineExpr) -> AffineExpr:
     """An equal expression: dims, then symbols, then other atoms, then the constant."""
     simple = _expression(linear_form(expr))
@@ -150,11 +152,13 @@ def _variables(dims: Sequence[Value], symbols: Sequence[Value]) -> dict[Value, A
 def canonicalize(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Value, ...]]:
     """Fold constant operands into a map or set, simplify it, and tidy the operands that remain."""
     attribute, operands = tidy_operands(attribute, operands)
-    inputs = [
-        variable if (number := integer_of(value)) is None else Constant(number)
-        for value, variable in _variables(*attribute.split(operands)).items()
-    ]
-    attribute = attribute.substitute(inputs, attribute.dim_count, attribute.symbol_count)
+    numbers = [integer_of(value) for value in operands]
+    if numbers.count(None) < len(numbers):
+        variables = zip(_variables(*attribute.split(operands)).values(), numbers, strict=True)
+        inputs = [variable if n is None else Constant(n) for variable, n in variables]
+        attribute = attribute.substitute(inputs, attribute.dim_count, attribute.symbol_count)
+    elif tuple(map(simplify, attribute.exprs)) == attribute.exprs:
+        return attribute, operands
     return tidy_operands(attribute.with_exprs(map(simplify, attribute.exprs)), operands)
 
 
@@ -177,6 +181,8 @@ def compose(
         first_symbol = 0 if node and node[1] else binding[0].dim_count
         return [(value, at >= first_symbol) for at, value in enumerate(binding[1])]
 
+    if not any(isinstance(value.owner, AppliesAffineMap) for value in operands):
+        return canonicalize(attribute, operands)
     nodes = [node for node in postorder(None, sources) if node is not None]
     leaves = [node for node in nodes if definition_of(node[0]) is None]
     dims = [value for value, is_symbol in leaves if not is_symbol]

@@ -85,7 +85,14 @@ class Block(Chain["Operation"]):
 
     @property
     def incoming_edges(self) -> list[Edge]:
-        return [edge for op in self._branches for edge in op.edges if edge.block is self]
+        return list(self.each_incoming_edge())
+
+    def each_incoming_edge(self) -> Iterator[Edge]:
+        """Like `incoming_edges`, one at a time. No branch may change meanwhile."""
+        for op in self._branches:
+            for edge, target in zip(op.edges, op._successors, strict=True):
+                if target is self:
+                    yield edge
 
     @property
     def has_one_edge_in(self) -> bool:

@@ -28,10 +28,16 @@ def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None
         new.results if isinstance(new, Operation) else (new,) if isinstance(new, Value) else new
     )
     _check_stand_ins(old, old.results, values)
-    if new_op is old or any(_is_defined_in(value, old) for value in values):
-        raise EditError(f"cannot replace `{old.op_name}` by what it defines itself", old.location)
-    if users := [op for value in values if (op := value.defining_op) and _uses(op, old)]:
-        raise EditError(f"cannot replace `{old.op_name}` by its own user", old.location, users)
+    if new_op is old:
+        raise EditError(f"cannot replace `{old.op_name}` by itself", old.location)
+    for value in values:
+        if _is_defined_in(value, old):
+            raise EditError(f"cannot replace `{old.op_name}` by what it defines", old.location)
+        for result in old._results:
+            if (user := value.defining_op) in result._users and user:
+                raise EditError(
+                    f"cannot replace `{old.op_name}` by its own user", old.location, [user]
+                )
     if new_op is not None:
         if new_op.block is None:
             block.insert(new_op, before=old)
@@ -209,7 +215,3 @@ def _is_defined_in(value: Value, op: Operation) -> bool:
     owner = value.owner
     holder = owner.parent_op if isinstance(owner, Block) else owner
     return holder is not None and op.contains(holder)
-
-
-def _uses(user: Operation, producer: Operation) -> bool:
-    return any(operand.owner is producer for operand in user.operands)

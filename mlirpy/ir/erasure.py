@@ -14,12 +14,18 @@ if TYPE_CHECKING:
 
 def erase_nodes(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
     """Erase them together, so that they may use one another, but nothing else may use them."""
-    roots = [*ops, *(op for block in blocks for op in block)]
-    doomed = dict.fromkeys(inner for op in roots for inner in op.walk())
-    all_blocks = [*blocks, *(block for op in doomed for region in op._regions for block in region)]
+    all_blocks, inside = [*blocks], [*ops]
+    for block in blocks:
+        inside += block._items()
+    for op in inside:
+        for region in op._regions:
+            for block in region._items():
+                all_blocks.append(block)
+                inside += block._items()
+    doomed = dict.fromkeys(inside)
     for op in doomed:
         for result in op._results:
-            if users := [user for user in result._users if user not in doomed]:
+            if result._users and (users := [user for user in result._users if user not in doomed]):
                 raise EditError(
                     f"cannot erase `{op.op_name}`, which defines `{result}`", op.location, users
                 )

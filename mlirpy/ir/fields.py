@@ -93,6 +93,11 @@ class OperandField(ValueField[T_co]):
 class Operand(OperandField[T_co], Accessor[Value[T_co]]):
     """One operand."""
 
+    if not TYPE_CHECKING:  # A short cut, as patterns read little else.
+
+        def __get__(self, op, owner):
+            return self if op is None else op._operands[self.span or op._segment(self.position)][0]
+
 
 class OptionalOperand(OperandField[T_co], Accessor["Value[T_co] | None"]):
     arity = "optional"

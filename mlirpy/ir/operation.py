@@ -9,6 +9,7 @@ Invariants, which every method here keeps:
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, overload
 
 from mlirpy.diagnostics import Diagnostic, Location
@@ -64,8 +65,10 @@ class Edge(NamedTuple):
     @property
     def passes_operands(self) -> bool:
         """False if the block's arguments come from the op itself, or the op is unknown."""
-        fields = self.op.schema.successors
-        return any(field.passes_operands and self in field.items(self.op) for field in fields)
+        passing = [field for field in self.op.schema.successors if field.passes_operands]
+        if len(passing) == len(self.op.schema.successors):
+            return bool(passing)
+        return any(self in field.items(self.op) for field in passing)
 
     def redirect(self, block: Block, arguments: Iterable[Value] | None = None) -> None:
         """Lead to another block, or pass other arguments."""
@@ -376,13 +379,14 @@ class Operation(metaclass=_Slotted):
             op = stack.pop()
             if op._order != ERASED and (of_class is None or isinstance(op, of_class)):
                 yield op
-            for region in op._regions[::-1]:
-                for block in reversed(region._items()):
-                    stack += reversed(block._items())
+            if op._regions:
+                for region in reversed(op._regions):
+                    for block in reversed(region._items()):
+                        stack += reversed(block._items())
 
     def descendants(self) -> Iterator[Operation]:
         """The ops inside this one, in pre-order."""
-        return (op for op in self.walk() if op is not self)
+        return islice(self.walk(), 1, None)
 
     def outside_values(self) -> list[Value]:
         """The values that this op, or an op inside it, uses but does not define; each once."""
@@ -414,8 +418,13 @@ class Operation(metaclass=_Slotted):
     @property
     def is_trivially_dead(self) -> bool:
         """Whether nothing uses the results, and the op at most reads and allocates."""
-        if self.is_terminator or any(result._users for result in self._results):
+        for result in self._results:
+            if result._users:
+                return False
+        if self.is_terminator:
             return False
+        if self.effects == () and not self._regions:
+            return True
         effects = self.memory_effects()
         return effects is not None and all(isinstance(e, Reads | Allocates) for e, _ in effects)
 

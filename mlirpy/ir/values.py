@@ -142,6 +142,10 @@ class Value(Generic[T_co]):
     def is_used(self) -> bool:
         return bool(self._users)
 
+    @property
+    def has_at_most_one_user(self) -> bool:
+        return len(self._users) <= 1
+
     def replace_all_uses_with(
         self, other: Value, where: Callable[[Use], bool] | None = None
     ) -> None:
@@ -150,8 +154,14 @@ class Value(Generic[T_co]):
         if other.type is not self.type:
             message = f"cannot replace `{self}` of type `{self.type}` by a `{other.type}`"
             raise EditError(message, self.location)
-        for use in [use for use in self.uses if where is None or where(use)]:
-            use.op.set_operand(use.index, other)
+        if where is not None:
+            for use in [use for use in self.uses if where(use)]:
+                use.op.set_operand(use.index, other)
+        elif other is not self:
+            for op in self._users:
+                op._operands = tuple([other if value is self else value for value in op._operands])
+            other._users |= self._users
+            self._users = {}
 
     def __str__(self) -> str:
         return f"%{self.name}" if self.name is not None else f"%<unnamed {self.type}>"

@@ -15,6 +15,7 @@ from mlirpy.ir import (
     Operation,
     OpResult,
     Reads,
+    Region,
     RegionBranch,
     Use,
     Value,
@@ -26,25 +27,39 @@ from mlirpy.rewrite import register_pass
 
 
 @register_pass("dce")
-def dce(root: Operation) -> bool:
+def dce(root: Operation) -> None:
     """Erase what cannot affect the result: ops, unreachable blocks, block arguments, loop values.
 
     A branch stays even if nothing depends on it, and a function keeps its signature. A store is
     always kept; `forward-stores` removes those that nothing reads.
     """
-    lost_blocks = erase_unreachable_blocks(root)
-    return _Marker(root).sweep() or lost_blocks
+    erase_unreachable_blocks(cfgs_in(root))
+    _Marker(root).sweep()
 
 
-def erase_unreachable_blocks(root: Operation) -> bool:
-    changed = False
-    for region in (r for op in root.walk() for r in op.regions if r.block_count > 1):
+def erase_dead_arguments(root: Operation) -> list[Operation]:
+    """Like `dce`, for IR that has no plainly unused op: only a value that is passed on can hide
+    more dead code. Returns the ops that may now be simpler."""
+    holders = (op for op in root.walk() if op.regions)
+    return _Marker(root).sweep() if any(any(links(op)) for op in holders) else []
+
+
+def cfgs_in(root: Operation) -> list[Region]:
+    return [region for op in root.walk() for region in op.regions if region.block_count > 1]
+
+
+def erase_unreachable_blocks(regions: list[Region]) -> list[Operation]:
+    """Returns the branches of each region that lost a block, as those may now be simpler."""
+    branches: list[Operation] = []
+    for region in regions:
+        if region.parent_op is None or region.parent_op.is_erased or region.is_empty:
+            continue
         reachable = set(postorder(region.entry, lambda block: block.successors))
         if len(reachable) < region.block_count:
             erase_blocks(block for block in region if block not in reachable)
             mend_structure(region)
-            changed = True
-    return changed
+            branches += filter(None, (block.last_op for block in region))
+    return branches
 
 
 def links(op: Operation) -> Iterator[tuple[Use, Value]]:
@@ -70,6 +85,7 @@ class _Marker:
         for use, receiver in (link for op in self._ops if op.regions for link in links(op)):
             self._receivers.setdefault(use, []).append(receiver)
             self._senders.setdefault(receiver, []).append(use)
+        self._passing = {use.op for use in self._receivers}
         self._live: set[Operation | Value] = set()
         self._mark([root, *root.results, *filter(_has_own_effect, self._ops)])
 
@@ -82,11 +98,17 @@ class _Marker:
                     self._needed_by_op(item) if isinstance(item, Operation) else self._needed(item)
                 )
 
-    def _needed_by_op(self, op: Operation) -> Iterator[Operation | Value]:
-        yield from (use.value for use in op.uses if use not in self._receivers)
-        yield from (end for region in op.regions for b in region if (end := b.terminator))
-        if op is not self._ops[0] and op.parent_op:
-            yield op.parent_op
+    def _needed_by_op(self, op: Operation) -> list[Operation | Value]:
+        needed: list[Operation | Value]
+        if op in self._passing:
+            needed = [use.value for use in op.uses if use not in self._receivers]
+        else:
+            needed = [*op.operands]
+        for region in op.regions:
+            needed += filter(None, [block.terminator for block in region])
+        if op is not self._ops[0] and (parent := op.parent_op):
+            needed.append(parent)
+        return needed
 
     def _needed(self, value: Value) -> Iterator[Operation | Value]:
         if value.defining_op:
@@ -95,12 +117,13 @@ class _Marker:
             yield use.value
             yield from self._receivers[use]  # A yield feeds the next trip and the result alike.
 
-    def sweep(self) -> bool:
+    def sweep(self) -> list[Operation]:
         live = self._live
         uses = [u for u, to in self._receivers.items() if u.op in live and to[0] not in live]
         for use in sorted(uses, key=lambda use: -use.index):
             use.op.erase_operand(use.index)
         ops = [op for op in self._ops if op not in live and op.parent_op in live]
+        touched = [use.op for use in uses] + [op.block.last_op for op in ops if op.block]
         erase_ops(ops)
         for value in self._senders:
             if value not in live and not value.is_erased:
@@ -108,8 +131,11 @@ class _Marker:
                     value.owner.erase_argument(value.index)
                 elif isinstance(value, OpResult):
                     value.owner.erase_result(value.index)
-        return bool(uses or ops)
+        return [op for op in touched if op]
 
 
 def _has_own_effect(op: Operation) -> bool:
-    return op.effects is None or not all(isinstance(e, Reads | Allocates) for e in op.effects)
+    effects = op.effects
+    return effects != () and not (
+        effects and all(isinstance(e, Reads | Allocates) for e in effects)
+    )

@@ -67,24 +67,22 @@ class _Numbering:
             table.popitem()
 
     def _number(self, op: Operation, table: Table) -> None:
-        twin = table.setdefault(tuple(_key(op)), op)
+        twin = table.setdefault(_key(op), op)
         if twin is op or any(operand.owner is op for operand in op.operands):  # A graph may loop.
             self.kept.append(op)
         else:
             op.replace_with(twin.results)
 
 
-def _key(op: Operation) -> Iterator[Hashable]:
-    yield type(op)
-    yield tuple(sorted(op.operands, key=id)) if isinstance(op, Commutative) else op.operands
-    yield op.segments
-    yield tuple([result.type for result in op.results])
-    yield frozenset(op.properties.items())
+def _key(op: Operation) -> Hashable:
+    operands = sorted(op.operands, key=id) if isinstance(op, Commutative) else op.operands
+    key: list[Hashable] = [type(op), op.segments, *operands]
+    key += [result.type for result in op.results]
+    key += sorted(op.properties.items())
     if op.attributes:
-        yield frozenset(item for item in op.attributes.items() if not item[0].startswith("deco."))
-        yield from (notes for notes in _decorations(op) if notes[1])
-    else:
-        yield frozenset()
+        key += sorted(item for item in op.attributes.items() if not item[0].startswith("deco."))
+        key += [notes for notes in _decorations(op) if notes[1]]
+    return tuple(key)
 
 
 def _decorations(op: Operation) -> Iterator[tuple[int, frozenset[Decoration]]]:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cache
 
+from mlirpy.dialects import arith
 from mlirpy.ir import (
     Attribute,
     Block,
     ConstantLike,
+    FloatAttr,
+    IntegerAttr,
     IsolatedFromAbove,
     Operation,
     Region,
@@ -27,21 +30,29 @@ def constant_op(attribute: Attribute, type: Type, dialect: str = "") -> Operatio
         op = cls.create(result_types=[type])
         for field in list(cls.schema.attrs.values())[:1]:
             field.store(op.properties, attribute)
-        faults = [error for error in diagnose(op) if error.code != "undefined-function"]
-        if not faults and op.constant_value is attribute:
+        if _is_sound(op, attribute) and op.constant_value is attribute:
             return op
     return None
 
 
+def _is_sound(op: Operation, attribute: Attribute) -> bool:
+    if isinstance(op, arith.Constant) and isinstance(attribute, (IntegerAttr, FloatAttr)):
+        type = attribute.type  # The usual case, which needs no verifier.
+        return type is op.result.type and getattr(type, "is_signless", True)
+    return all(error.code == "undefined-function" for error in diagnose(op))
+
+
 def _constant_classes(dialect: str) -> list[type[ConstantLike]]:
-    own = [] if dialect in registry.STOCK_DIALECTS or not dialect else registry.op_classes()
-    classes = [cls for cls in own if registry.dialect_of(cls.op_name) == dialect]
-    return [cls for cls in (*classes, *_stock_classes()) if issubclass(cls, ConstantLike)]
+    if dialect in registry.STOCK_DIALECTS or not dialect:
+        return _stock_classes()
+    own = (cls for cls in registry.op_classes() if registry.dialect_of(cls.op_name) == dialect)
+    return [cls for cls in own if issubclass(cls, ConstantLike)] + _stock_classes()
 
 
 @cache
-def _stock_classes() -> list[type[Operation]]:
-    return list(filter(None, map(registry.op_class, _STOCK_CONSTANTS)))
+def _stock_classes() -> list[type[ConstantLike]]:
+    classes = map(registry.op_class, _STOCK_CONSTANTS)
+    return [cls for cls in classes if cls and issubclass(cls, ConstantLike)]
 
 
 class ConstantPool:
@@ -50,7 +61,7 @@ class ConstantPool:
     def __init__(self, root: Operation) -> None:
         self._root = root
         self._ops: dict[Hashable, Operation] = {}
-        self._homes: dict[Region, Block] = {}
+        self._homes: dict[Region | None, Block] = {}
         self._latest: dict[Block, Operation] = {}
 
     def get(self, attribute: Attribute, type: Type, user: Operation) -> Operation | None:
@@ -79,6 +90,8 @@ class ConstantPool:
 
     def _home(self, op: Operation) -> Block:
         """The entry of the outermost region that the op can see. An unknown op may be isolated."""
+        if op.block and (home := self._homes.get(op.block.region)) and home.is_entry:
+            return home
         crossed: list[Region] = []
         while True:
             assert op.block and op.block.region and op.parent_op

@@ -10,14 +10,15 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
+from itertools import takewhile
+from typing import Any
 
-from mlirpy.analysis.effects import EffectSummary
 from mlirpy.diagnostics import Diagnostic, IRError
-from mlirpy.ir import Builder, ConstantLike, Operation, Value, erase_ops
+from mlirpy.ir import Block, ConstantLike, Operation, RegionBranch, Value, Writes, erase_ops
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.rewrite.folding import folded_values
 from mlirpy.rewrite.language import is_allowed_at
-from mlirpy.rewrite.patterns import Pattern
+from mlirpy.rewrite.patterns import Pattern, Rewriter
 from mlirpy.rewrite.replacing import hand_over
 
 Observer = Callable[[str | None], None]
@@ -41,14 +42,14 @@ def apply_patterns(
     Earlier patterns are tried first. `fold=False` leaves constants alone. `max_iterations` caps
     the sweeps. Patterns that never stop firing raise an `IRError` that names them.
     """
-    driver = _Driver(root, list(patterns), fold)
+    driver = Driver(root, list(patterns), fold)
     sweeps = 0
     while sweeps != max_iterations and driver.sweep():
         sweeps += 1
     return sweeps > 0
 
 
-class _Driver:
+class Driver:
     def __init__(self, root: Operation, patterns: list[Pattern], fold: bool) -> None:
         for candidate in patterns:
             if not isinstance(candidate, Pattern):
@@ -62,41 +63,71 @@ class _Driver:
         self._budget: int | None = None
         self._observer = rewrite_observer.get()
         self._inside: set[Operation] = set()
+        self._busy_nests: set[Operation] = set()
         if self._observer:
             self._observer(None)
 
     def sweep(self) -> bool:
+        """Visit each op. Says whether anything changed."""
         ops = list(self._root.descendants())
         if self._budget is None:
             self._budget = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
         self._inside = set(ops)
-        self._effects = EffectSummary(self._root)
         self._worklist = dict.fromkeys(reversed(ops))
-        changed = False
-        while self._worklist:
-            op, _ = self._worklist.popitem()
-            if op.block is not None and not op.is_erased:
-                changed |= self._erase_if_dead(op) or self._fold(op) or self._rewrite(op)
+        return self.visit(())
+
+    def visit(self, ops: Iterable[Operation | None]) -> bool:
+        """Visit these ops and any that wait, and then those that each change concerns."""
+        self._revisit(ops)
+        self._busy_nests.clear()
+        worklist, changed = self._worklist, False
+        while worklist:
+            op, _ = worklist.popitem()
+            if op.block is None or op.is_erased:
+                continue
+            if self._erase_if_dead(op) or self._fold(op) or self._rewrite(op):
+                changed = True
         return changed
 
     def _erase_if_dead(self, op: Operation) -> bool:
-        if (op.regions and self._effects.changes_memory(op)) or not op.is_trivially_dead:
+        for result in op.results:
+            if result.is_used:
+                return False
+        if self._has_known_effect(op) or not op.is_trivially_dead:
             return False
-        self._revisit(_producers(op))
+        self._revisit(_left_behind(op))
         op.erase()
         return True
 
+    def _has_known_effect(self, op: Operation) -> bool:
+        """One store deep in a nest answers for every level round it, until the next sweep."""
+        if op.regions and op not in self._busy_nests:
+            for inner in op.walk():
+                if inner.effects is None or any(isinstance(e, Writes) for e in inner.effects):
+                    holders = takewhile(lambda holder: holder is not op, inner.ancestors())
+                    self._busy_nests.update((op,), () if inner is op else holders)
+                    break
+        return op in self._busy_nests
+
     def _fold(self, op: Operation) -> bool:
-        if self._constants is None:
+        if self._constants is None or not op.results:
             return False
         if isinstance(op, ConstantLike):
-            twin = self._constants.adopt(op)
+            block, twin = op.block, self._constants.adopt(op)
+            if op.block is not block:
+                self._revisit(_users(op))
             values: Sequence[Value] | None = None if twin is op else twin.results
         else:
             values = folded_values(op, self._constants)
-        if values is None or not hand_over(op, values, ()):
+        if values is None:
+            return False
+        constants = [v.owner for v in values if isinstance(v.owner, ConstantLike)]
+        self._inside.update(constants)
+        if not hand_over(op, values, ()):
+            erase_ops(constant for constant in constants if constant.is_trivially_dead)
             return False
         self._replace(op, values)
+        self._revisit(constant for constant in constants if constant.is_trivially_dead)
         self._fired(f"the folding of {op.op_name}", op)
         return True
 
@@ -104,37 +135,45 @@ class _Driver:
         if (patterns := self._by_class.get(type(op))) is None:
             patterns = [p for p in self._patterns if isinstance(op, p.roots)]
             self._by_class[type(op)] = patterns
-        return any(self._try(pattern, op) for pattern in patterns)
+        if not patterns:
+            return False
+        operands, rewriter = op.operands, Rewriter(op)
+        for pattern in patterns:
+            outcome = pattern.function(op, rewriter)
+            if outcome is not None and self._accept(pattern, op, outcome, rewriter):
+                self._revisit(map(_source, operands))
+                self._fired(pattern.name, op)
+                return True
+            if rewriter.inserted:
+                erase_ops(new for new in rewriter.inserted if not new.is_erased)
+                rewriter = Rewriter(op)
+        return False
 
-    def _try(self, pattern: Pattern, op: Operation) -> bool:
-        builder = Builder.before(op, op.location)
-        operands = op.operands
-        outcome = pattern.function(op, builder)
+    def _accept(self, pattern: Pattern, op: Operation, outcome: Any, rewriter: Rewriter) -> bool:
         if isinstance(outcome, Operation) and outcome is not op and outcome.block is None:
-            builder.block.insert(outcome, before=op)
-            builder.inserted.append(outcome)
+            rewriter.inserted.append(outcome.move_before(op))
         if outcome is op:
-            self._revisit([op, *_users(op), *(value.defining_op for value in operands)])
-        elif outcome is not None and _is_acceptable(pattern, op, outcome, builder.inserted):
+            self._revisit([op, *_users(op)])
+        elif _is_acceptable(pattern, op, outcome, rewriter.inserted):
             self._replace(op, outcome)
         else:
-            if builder.inserted:
-                erase_ops(new for new in builder.inserted if not new.is_erased)
             return False
-        created = [inner for new in builder.inserted for inner in new.walk()]
+        created = [inner for new in rewriter.inserted for inner in new.walk()]
         self._inside.update(created)
-        self._revisit(reversed(created))
-        self._fired(pattern.name, op)
+        self._revisit([*_and_their_users(rewriter.touched), *reversed(created)])
         return True
 
     def _replace(self, op: Operation, new: Operation | Value | Sequence[Value]) -> None:
-        neighbours = [*_users(op), *_producers(op)]
+        neighbours = [*_and_their_users(_users(op)), *_left_behind(op)]
         op.replace_with(new)
-        self._revisit(neighbours)
+        self._revisit([*neighbours, *map(_branch_into, op.successors)])
 
     def _revisit(self, ops: Iterable[Operation | None]) -> None:
         for op in ops:
             if op is not None and op in self._inside:
+                # What a terminator hands on is the business of the op round it, too.
+                if op.is_terminator and isinstance(holder := op.parent_op, RegionBranch):
+                    self._revisit([holder])
                 self._worklist[op] = None
 
     def _fired(self, name: str, op: Operation) -> None:
@@ -164,5 +203,26 @@ def _users(op: Operation) -> list[Operation]:
     return [user for result in op.results for user in result.users]
 
 
-def _producers(op: Operation) -> list[Operation | None]:
-    return [value.defining_op for value in (op.outside_values() if op.regions else op.operands)]
+def _and_their_users(ops: Sequence[Operation | None]) -> list[Operation | None]:
+    """A pattern often looks one op up, so a change of operands concerns the next op down too."""
+    return [user for op in ops if op for user in _users(op)] + [*ops]
+
+
+def _left_behind(op: Operation) -> list[Operation | None]:
+    """What may be simpler once the op has gone: its sources, and a branch that is then alone."""
+    ops = list(map(_source, op.outside_values() if op.regions else op.operands))
+    if op.previous_op is None and (following := op.next_op) and following.successors:
+        ops.append(following)
+    return ops
+
+
+def _source(value: Value) -> Operation | None:
+    """The op that defines the value; for an argument near its last use, a branch that passes it."""
+    owner = value.owner
+    if isinstance(owner, Operation):
+        return owner
+    return _branch_into(owner) if value.has_at_most_one_user else None
+
+
+def _branch_into(block: Block) -> Operation | None:
+    return next((edge.op for edge in block.each_incoming_edge()), None)

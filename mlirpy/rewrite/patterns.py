@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar, overload
 
 from mlirpy.ir import Builder, Operation, Value
@@ -11,11 +11,28 @@ Op = TypeVar("Op", bound=Operation)
 Replacement = Value | Operation | Sequence[Value] | None
 
 
+class Rewriter(Builder):
+    """The builder that a pattern is given. It also hears which other ops are worth another look,
+    which spares the driver a whole sweep."""
+
+    def __init__(self, op: Operation) -> None:
+        assert op.block is not None
+        super().__init__(op.block, op, op.location)
+        self.touched: list[Operation | None] = []
+
+    def revisit(self, ops: Iterable[Operation | None]) -> None:
+        self.touched += ops
+
+    def replace_uses(self, old: Value, new: Value) -> None:
+        self.touched += old.users
+        old.replace_all_uses_with(new)
+
+
 class Pattern:
     """What `@pattern` makes of a function."""
 
     def __init__(
-        self, roots: tuple[type[Operation], ...], function: Callable[[Any, Builder], Replacement]
+        self, roots: tuple[type[Operation], ...], function: Callable[[Any, Rewriter], Replacement]
     ) -> None:
         self.roots = roots
         self.function = function
@@ -26,7 +43,7 @@ class Pattern:
         return f"<Pattern {self.name}>"
 
 
-Decorator = Callable[[Callable[[Op, Builder], Replacement]], Pattern]
+Decorator = Callable[[Callable[[Op, Rewriter], Replacement]], Pattern]
 
 
 @overload

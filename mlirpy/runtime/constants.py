@@ -12,7 +12,7 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import ContainerType, RankedType, VectorType
 from mlirpy.ir.types import ComplexType, FloatType, IntegralType
 from mlirpy.runtime.faults import POISON, Fault
-from mlirpy.runtime.protocol import apply, convention
+from mlirpy.runtime.protocol import apply, convention, returns_tuple
 from mlirpy.runtime.tensors import Tensor
 
 MAX_FOLDED_ELEMENTS = 1 << 12  # Folding is meant to make a program smaller.
@@ -70,6 +70,15 @@ def evaluate_constants(
     has_meaning, takes_context, _ = convention(type(op))
     if not has_meaning or takes_context or op.effects != () or op.regions or op.is_terminator:
         return None
+    numbers = [a.value for a in attributes if isinstance(a, IntegerAttr)]
+    if len(numbers) == len(attributes) and not returns_tuple(op) and op.results:
+        type_ = op.results[0].type
+        if isinstance(type_, IntegralType):  # By far the commonest case, and the simplest.
+            try:
+                result = attribute_of(op.evaluate(*numbers), type_)
+            except Fault:
+                return None
+            return None if result is None else (result,)
     if None in attributes or not all(_folds(v.type) for v in (*op.operands, *op.results)):
         return None
     try:

@@ -7,6 +7,7 @@ from support import corpus, needs_shared
 
 import mlirpy
 from mlirpy.decorations import DecorationManager
+from mlirpy.rewrite import apply_patterns
 from mlirpy.rewrite.registered import registered_passes
 
 PASSES = [name for name in registered_passes() if not name.startswith(("verify-", "affine-"))]
@@ -56,6 +57,17 @@ def test_folding_loses_no_note():
     text = "func.func @f(%x: i32) -> i32 { %y = arith.andi %x, %x : i32 return %y : i32 }"
     assert after("canonicalize", text, x="pq", y="p") == [("x", "pq")]
     assert after("canonicalize", text, y="p") == [("x", ""), ("y", "p")]
+
+
+def test_a_fold_that_is_refused_leaves_nothing_behind():
+    text = """func.func @f(%x: i32) -> i32 {
+  %y = arith.subi %x, %x {deco.results = [[{kind = "p"}]]} : i32
+  return %y : i32
+}
+"""
+    module = mlirpy.parse(text)
+    assert not apply_patterns(module)
+    assert str(module) == text
 
 
 def test_lowering_hands_notes_to_the_new_values():

@@ -75,6 +75,16 @@ def test_valid_cases_stay_valid(pipeline):
     assert_mlir_opt_accepts(modules)
 
 
+@pytest.mark.parametrize("before", ["mem2reg", "convert-to-cfg"])
+def test_canonicalize_leaves_nothing_for_a_second_run(before):
+    for case in some(corpus("programs"), 10, before):
+        module = mlirpy.parse(case["source"])
+        mlirpy.run_passes(module, [before, "canonicalize"])
+        once = str(module)
+        mlirpy.run_passes(module, "canonicalize")
+        assert str(module) == once, case["id"]
+
+
 @needs_mlir_opt
 def test_the_usual_pipeline_leaves_about_as_few_ops_as_mlir_opt():
     names = ["mem2reg", "sccp", "canonicalize", "cse"]

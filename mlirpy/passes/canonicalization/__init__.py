@@ -1,32 +1,35 @@
-"""`canonicalize`: local rewrites, block clean-up and dead code elimination, until none helps."""
+"""`canonicalize`: local rewrites and dead code elimination, until neither helps."""
 
 from __future__ import annotations
 
 from itertools import count
 
 from mlirpy.ir import Operation
-from mlirpy.passes.canonicalization import algebra, branches, maps, regions
-from mlirpy.passes.canonicalization.blocks import clean_up_blocks
-from mlirpy.passes.dead_code import dce
+from mlirpy.passes.canonicalization import algebra, blocks, branches, maps, regions
+from mlirpy.passes.dead_code import cfgs_in, erase_dead_arguments, erase_unreachable_blocks
 from mlirpy.passes.structure import mend_structure
-from mlirpy.rewrite import apply_patterns, register_pass
+from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.driver import Driver
 
-PATTERNS = (*algebra.PATTERNS, *branches.PATTERNS, *maps.PATTERNS, *regions.PATTERNS)
+PATTERNS = [each for topic in (algebra, branches, blocks, maps, regions) for each in topic.PATTERNS]
 
 
 @register_pass("canonicalize")
 def canonicalize(root: Operation, *, max_iterations: int = 10) -> None:
-    """Fold constants, apply identities, compose affine and tidy branches and blocks.
+    """Fold constants, apply identities, compose affine maps, and tidy branches and blocks.
 
-    Each iteration sweeps the ops once, then the blocks. A negative `max-iterations` sets no limit.
-    Floats get only the identities that hold for NaN and for signed zero.
+    An iteration rewrites until nothing more matches, then erases what is dead or cannot be
+    reached. A negative `max-iterations` sets no limit. Floats get only the identities that hold
+    for NaN and for signed zero.
     """
-    for _ in range(max_iterations) if max_iterations >= 0 else count():
-        changed = apply_patterns(root, PATTERNS, max_iterations=1)
-        changed |= clean_up_blocks(root)
-        changed |= dce(root)
-        if not changed:
+    driver = Driver(root, PATTERNS, fold=True)
+    cfgs = cfgs_in(root)
+    touched = erase_unreachable_blocks(cfgs)
+    for iteration in range(max_iterations) if max_iterations >= 0 else count():
+        if iteration == 0:
+            driver.sweep()
+        elif not driver.visit(touched):
             break
-    for op in root.walk():
-        for region in op.regions:
-            mend_structure(region)
+        touched = erase_unreachable_blocks(cfgs) + erase_dead_arguments(root)
+    for region in cfgs:
+        mend_structure(region)

@@ -19,9 +19,11 @@ _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "
 @pattern(Commutative, arith.CmpI)
 def move_constant_right(op: Operation, builder: Builder) -> Operation | None:
     """c + x  ->  x + c;  c < x  ->  x > c. Other patterns then look on one side only."""
-    if [isinstance(operand.owner, ConstantLike) for operand in op.operands] != [True, False]:
+    if len(op.operands) != 2:
         return None
     constant, other = op.operands
+    if not isinstance(constant.owner, ConstantLike) or isinstance(other.owner, ConstantLike):
+        return None
     op.set_operand(0, other)
     op.set_operand(1, constant)
     if isinstance(op, arith.CmpI):
@@ -44,6 +46,8 @@ def gather_constants(op: IntBinary, builder: Builder) -> Operation | None:
 @pattern(arith.AddI, arith.SubI)
 def gather_offsets(op: IntBinary, builder: Builder) -> Operation | None:
     """(x + a) - b  ->  x + (a - b);  a - (x + b)  ->  (a - b) - x; and so on."""
+    if not any(isinstance(operand.owner, (arith.AddI, arith.SubI)) for operand in op.operands):
+        return None
     if not (outer := _as_offset(op.result)) or not (inner := _as_offset(outer[1])):
         return None
     (outer_sign, _, outer_offset), (inner_sign, x, inner_offset) = outer, inner
@@ -53,15 +57,21 @@ def gather_offsets(op: IntBinary, builder: Builder) -> Operation | None:
     return arith.AddI(x, offset) if outer_sign == inner_sign else arith.SubI(offset, x)
 
 
-@pattern(arith.AddI, arith.SubI)
-def absorb_negation(op: IntBinary, builder: Builder) -> Operation | None:
-    """x + y * -1  ->  x - y;  (x - y) - x  ->  0 - y."""
+@pattern(arith.AddI)
+def absorb_negation(op: arith.AddI, builder: Builder) -> Operation | None:
+    """x + y * -1  ->  x - y."""
     for x, term in op.orders():
-        match op, term.owner, x.owner:
-            case arith.AddI(), arith.MulI(lhs=y, rhs=factor), _ if is_number(factor, -1):
-                return arith.SubI(x, y)
-            case arith.SubI(), _, arith.SubI(lhs=minuend, rhs=y) if minuend is term and op.zero:
-                return arith.SubI(_constant_like(y, 0, builder), y)
+        if isinstance(product := term.owner, arith.MulI) and is_number(product.rhs, -1):
+            return arith.SubI(x, product.lhs)
+    return None
+
+
+@pattern(arith.SubI)
+def cancel_minuend(op: arith.SubI, builder: Builder) -> Operation | None:
+    """(x - y) - x  ->  0 - y."""
+    match op.lhs.owner:
+        case arith.SubI(lhs=x, rhs=y) if x is op.rhs and op.zero:
+            return arith.SubI(_constant_like(y, 0, builder), y)
     return None
 
 
@@ -124,6 +134,7 @@ PATTERNS = (
     gather_constants,
     gather_offsets,
     absorb_negation,
+    cancel_minuend,
     negate_comparison,
     simplify_select,
 )

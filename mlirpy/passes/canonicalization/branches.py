@@ -11,20 +11,21 @@ from mlirpy.rewrite import pattern
 @pattern(Branch)
 def take_known_edge(op: Branch, builder: Builder) -> Operation | None:
     """cond_br true, ^a, ^b  ->  br ^a;  cond_br c, ^a(x), ^a(x)  ->  br ^a(x)."""
-    edges = op.edges
-    if isinstance(op, cf.Br) or op.results or not all(edge.passes_operands for edge in edges):
+    if isinstance(op, cf.Br) or op.results:
         return None
-    is_uniform = op.effects == () and len({(edge.block, edge.arguments) for edge in edges}) == 1
-    taken = edges[0] if is_uniform else op.known_edge([constant_of(v) for v in op.operands])
-    return cf.Br((taken.block, taken.arguments)) if taken else None
+    taken = op.known_edge([constant_of(operand) for operand in op.operands])
+    if len(set(op.successors)) == 1 and op.effects == ():
+        taken = op.edges[0] if len({edge.arguments for edge in op.edges}) == 1 else taken
+    return cf.Br((taken.block, taken.arguments)) if taken and taken.passes_operands else None
 
 
 @pattern(cf.CondBr)
 def select_arguments(op: cf.CondBr, builder: Builder) -> Operation | None:
     """cond_br c, ^a(x), ^a(y)  ->  br ^a(c ? x : y), if no other branch leads to ^a."""
-    yes, no = op.edges
-    if yes.block is not no.block or len(yes.block.incoming_edges) > 2:
+    first, second = op.successors
+    if first is not second or any(edge.op is not op for edge in first.each_incoming_edge()):
         return None
+    yes, no = op.edges
     chosen = [
         x if x is y else builder.value(arith.Select(op.condition, x, y))
         for x, y in zip(yes.arguments, no.arguments, strict=True)

@@ -7,6 +7,7 @@ from mlirpy.dialects import affine
 from mlirpy.dialects.affine.maps import MapOp
 from mlirpy.dialects.affine.memory import Access
 from mlirpy.ir import Builder, Operation
+from mlirpy.ir.affine_exprs import Constant
 from mlirpy.ir.affine_simplify import canonicalize, compose
 from mlirpy.rewrite import pattern
 
@@ -29,6 +30,8 @@ def _bound_fields(op: Operation) -> list[tuple[str, str]]:
 
 def _compose_fields(op: Operation, map_field: str, operands_field: str) -> bool:
     old = getattr(op, map_field), getattr(op, operands_field)
+    if not old[1] and all(isinstance(expr, Constant) for expr in old[0].exprs):
+        return False
     map, operands = compose(*old, whole_chains=False)  # The driver comes back for the rest.
     if not set(operands) <= set(old[1]):
         dims, symbols = map.split(operands)

@@ -8,7 +8,6 @@ from mlirpy.decorations.moving import is_decorated
 from mlirpy.dialects import affine, arith, scf
 from mlirpy.ir import (
     Block,
-    Builder,
     Operation,
     RegionBranch,
     Transfer,
@@ -19,11 +18,12 @@ from mlirpy.ir import (
     integer_of,
 )
 from mlirpy.rewrite import pattern
+from mlirpy.rewrite.patterns import Rewriter
 from mlirpy.rewrite.replacing import may_stand_for
 
 
 @pattern(RegionBranch)
-def follow_known_path(op: RegionBranch, builder: Builder) -> Sequence[Value] | None:
+def follow_known_path(op: RegionBranch, rewriter: Rewriter) -> Sequence[Value] | None:
     """if true { A } else { B }  ->  A;  a loop that never runs  ->  its initial values."""
     entry = _known_transfer(op, op)
     if entry is None or is_decorated(op) or "no_inline" in op.properties:
@@ -36,11 +36,11 @@ def follow_known_path(op: RegionBranch, builder: Builder) -> Sequence[Value] | N
     exit = _known_transfer(op, block.terminator)
     if exit is None or exit.target is not None or exit.receivers != op.results:
         return None
-    return _run_in_place(op, block, _sent(entry), exit.first_operand)
+    return _run_in_place(rewriter, block, _sent(entry), exit.first_operand)
 
 
 @pattern(scf.For, affine.For)
-def inline_single_trip(loop: scf.For | affine.For, builder: Builder) -> Sequence[Value] | None:
+def inline_single_trip(loop: scf.For | affine.For, rewriter: Rewriter) -> Sequence[Value] | None:
     """for i = 3 to 4 { A(i) }  ->  A(3)."""
     if is_decorated(loop):
         return None
@@ -48,7 +48,7 @@ def inline_single_trip(loop: scf.For | affine.For, builder: Builder) -> Sequence
     if isinstance(loop, affine.For):
         if loop.trip_count != 1 or loop.lower_operands:
             return None
-        first = builder.constant(max(loop.lower_map.evaluate(())), index)
+        first = rewriter.constant(max(loop.lower_map.evaluate(())), index)
     else:
         lower, upper, step = map(integer_of, loop.operands[:3])
         if lower is None or upper is None or step is None or not loop.runs_at_least_once:
@@ -56,12 +56,14 @@ def inline_single_trip(loop: scf.For | affine.For, builder: Builder) -> Sequence
         if not 0 < upper - lower <= step:
             return None
         first = loop.lower_bound
-    return _run_in_place(loop, loop.body.entry, [first, *loop.inits], 0)
+    return _run_in_place(rewriter, loop.body.entry, [first, *loop.inits], 0)
 
 
 @pattern(RegionBranch)
-def forward_unchanged_values(op: RegionBranch, builder: Builder) -> Operation | None:
+def forward_unchanged_values(op: RegionBranch, rewriter: Rewriter) -> Operation | None:
     """A result or a carried value that can only be one value from outside is that value."""
+    if not op.results:
+        return None
     sources: dict[Value, list[Value]] = {}
     for transfer in op.transfers():
         for use, receiver in transfer.links():
@@ -70,13 +72,13 @@ def forward_unchanged_values(op: RegionBranch, builder: Builder) -> Operation | 
     for receiver in sources:
         only = _only_origin(receiver, sources) if receiver.is_used else None
         if only and _is_outside(only, op) and may_stand_for(only, receiver):
-            receiver.replace_all_uses_with(only)
+            rewriter.replace_uses(receiver, only)
             changed = True
     return op if changed else None
 
 
 @pattern(scf.If)
-def select_outside_values(op: scf.If, builder: Builder) -> Operation | None:
+def select_outside_values(op: scf.If, rewriter: Rewriter) -> Operation | None:
     """if c { yield a } else { yield b }  ->  c ? a : b, for values from outside."""
     if not op.results or is_decorated(op):
         return None
@@ -85,8 +87,8 @@ def select_outside_values(op: scf.If, builder: Builder) -> Operation | None:
     changed = False
     for result, a, b in zip(op.results, yes.operands, no.operands, strict=True):
         if result.is_used and _is_outside(a, op) and _is_outside(b, op):
-            chosen = builder.value(arith.Select(op.condition, a, b), result.name)
-            result.replace_all_uses_with(chosen)
+            chosen = rewriter.value(arith.Select(op.condition, a, b), result.name)
+            rewriter.replace_uses(result, chosen)
             changed = True
     return op if changed else None
 
@@ -100,12 +102,13 @@ def _sent(transfer: Transfer) -> list[Value]:
 
 
 def _run_in_place(
-    op: Operation, block: Block, arguments: Sequence[Value], first_result: int
+    rewriter: Rewriter, block: Block, arguments: Sequence[Value], first_result: int
 ) -> Sequence[Value]:
     """Move a block of the op to just before it, and return what its terminator handed on."""
     end = block.terminator
-    assert end and op.block
-    inline_block(block, op.block, op, arguments)
+    assert end is not None
+    rewriter.revisit(user for argument in block.arguments for user in argument.users)
+    inline_block(block, rewriter.block, rewriter.next_op, arguments)
     results = end.operands[first_result:]
     end.erase()
     return results

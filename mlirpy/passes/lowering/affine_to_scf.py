@@ -208,7 +208,7 @@ def _(op: affine.DelinearizeIndex, expand: Expander) -> Lowered:
     return expand.results(map, op.operands)
 
 
-def _sizes(op: affine.LinearizeIndex | affine.DelinearizeIndex) -> list[AffineExpr]:
+def _sizes(op: affine.LinearizeIndex | affine.DelinearizeIndex) -> Sequence[AffineExpr]:
     """One for each digit. Those that are operands are symbols; the outermost does not matter."""
     symbols = map(Symbol, count())
     sizes = [next(symbols) if size is None else Constant(size) for size in op.static_basis]
