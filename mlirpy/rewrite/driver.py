@@ -16,7 +16,7 @@ from typing import Any
 from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.ir import Block, ConstantLike, Operation, RegionBranch, Value, Writes, erase_ops
 from mlirpy.rewrite.constants import ConstantPool
-from mlirpy.rewrite.folding import folded_values
+from mlirpy.rewrite.folding import fold_in_bulk, folded_values
 from mlirpy.rewrite.language import is_allowed_at
 from mlirpy.rewrite.patterns import Pattern, Rewriter
 from mlirpy.rewrite.replacing import hand_over
@@ -72,9 +72,12 @@ class Driver:
         ops = list(self._root.descendants())
         if self._budget is None:
             self._budget = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
+        changed = False
+        if self._constants and not self._observer and fold_in_bulk(ops, self._constants):
+            changed, ops = True, list(self._root.descendants())
         self._inside = set(ops)
         self._worklist = dict.fromkeys(reversed(ops))
-        return self.visit(())
+        return self.visit(()) or changed
 
     def visit(self, ops: Iterable[Operation | None]) -> bool:
         """Visit these ops and any that wait, and then those that each change concerns."""

@@ -39,3 +39,31 @@ def folded_values(op: Operation, constants: ConstantPool) -> list[Value] | None:
         else:
             values.append(item)
     return values
+
+
+def fold_in_bulk(ops: Sequence[Operation], constants: ConstantPool) -> bool:
+    """Fold the ops that depend on constants alone, and build only the constants that others use.
+
+    One op at a time, each step of a long calculation would be built, only to be erased again.
+    """
+    known: dict[Value, Attribute] = {}
+    settled: dict[Operation, None] = {}
+    for op in ops:
+        if isinstance(op, ConstantLike):
+            known[op.results[0]] = op.constant_value
+        elif op.operands and op.operands[0] in known and not op.attributes:
+            results = evaluate_constants(op, [known.get(value) for value in op.operands])
+            if results:
+                known.update(zip(op.results, results, strict=True))
+                settled[op] = None
+    for op in reversed(list(settled)):  # Users first: one that must stay needs its operands.
+        for result in op.results:
+            if all(user in settled for user in result.users):
+                continue
+            if (constant := constants.get(known[result], result.type, op)) is None:
+                del settled[op]
+                break
+            constant.results[0].name = constant.results[0].name or result.name
+            result.replace_all_uses_with(constant.results[0])
+    erase_ops(settled)
+    return bool(settled)

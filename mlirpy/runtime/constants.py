@@ -67,6 +67,8 @@ def evaluate_constants(
     None where an operand is not known, or a result is undefined, poison or too large to be worth
     writing out.
     """
+    if None in attributes:
+        return None
     has_meaning, takes_context, _ = convention(type(op))
     if not has_meaning or takes_context or op.effects != () or op.regions or op.is_terminator:
         return None
@@ -79,7 +81,7 @@ def evaluate_constants(
             except Fault:
                 return None
             return None if result is None else (result,)
-    if None in attributes or not all(_folds(v.type) for v in (*op.operands, *op.results)):
+    if not all(_folds(v.type) for v in (*op.operands, *op.results)):
         return None
     try:
         operands = [value_of(attribute) for attribute in attributes if attribute is not None]
