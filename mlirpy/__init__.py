@@ -63,6 +63,10 @@ if not TYPE_CHECKING:  # A type checker would take any misspelt name for `Any`.
 
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
+            from importlib.util import find_spec
+
+            if name.isalpha() and find_spec(f"mlirpy.{name}"):  # A package, such as `mlirpy.flow`.
+                return import_module(f"mlirpy.{name}")
             raise AttributeError(f"module 'mlirpy' has no attribute {name!r}")
         globals()[name] = found = getattr(import_module(f"mlirpy.{_HOMES[name]}"), name)
         return found
