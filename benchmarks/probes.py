@@ -60,10 +60,11 @@ READERS = {"mlirpy": _mlirpy, "xdsl": _xdsl}
 def times(tool: str, texts: list[str], repeats: int) -> dict[str, float]:
     """Seconds for each task over all the texts, once the tool's imports and tables are loaded."""
     reader = READERS[tool]()
+    printing = _print_time(reader, list(map(reader.parse_and_verify, texts)), repeats + 1)
     return {
-        "parse": cpu_time(lambda: list(map(reader.parse, texts)), repeats + 1),
+        "parse": cpu_time(lambda: list(map(reader.parse, texts)), repeats),
         "verify": cpu_time(lambda: list(map(reader.parse_and_verify, texts)), repeats),
-        "print": _print_time(reader, list(map(reader.parse, texts)), repeats + 1),
+        "print": printing,
     }
 
 

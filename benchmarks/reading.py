@@ -16,7 +16,7 @@ from benchmarks.workloads import KINDS, generate
 # xDSL recurses on the depth of a nest, and cannot read a deeper one.
 SIZES = {"kernels": 5_000, "straight": 5_000, "cfg": 5_000, "generic": 5_000, "chain": 5_000}
 SIZES |= {"nested": 100}
-GROWTH_SIZES = dict.fromkeys(KINDS, 3_000) | {"dense": 100_000, "nested": 100, "long_sum": 100}
+GROWTH_SIZES = dict.fromkeys(KINDS, 2_000) | {"dense": 50_000, "nested": 100, "long_sum": 100}
 TASKS = ("parse", "verify", "print")
 MLIR_OPT = "mlir-opt-22"
 
@@ -35,6 +35,7 @@ class Rates(NamedTuple):
 
 
 def run(bench: Bench) -> Iterator[Table]:
+    compileall.compile_dir(ROOT / "mlirpy", quiet=1)  # As pip does for what it installs.
     scale = 5 if bench.is_quick else 1
     inputs = {kind: [generate(kind, size // scale)] for kind, size in SIZES.items()}
     inputs["nested"] *= 20
@@ -44,7 +45,8 @@ def run(bench: Bench) -> Iterator[Table]:
     rates = {kind: _rates(bench, texts) for kind, texts in inputs.items()}
     memory = {kind: _bytes_per_op(bench, texts[0]) for kind, texts in inputs.items()}
     memory.pop("polybench", None)  # One kernel is too small to say.
-    growth = {kind: _growth(bench, kind, size) for kind, size in GROWTH_SIZES.items()}
+    sizes = {kind: size // scale for kind, size in GROWTH_SIZES.items()}
+    growth = {kind: _growth(bench, kind, size) for kind, size in sizes.items()}
     rows = [
         _speed_row("Parse, with locations", rates, "parse", "6×; 4× on every kind"),
         ["Parse in pymlir", "", _pymlir_rate(bench), "", ""],
@@ -66,7 +68,7 @@ def run(bench: Bench) -> Iterator[Table]:
         ["Kind", "Size", "Parse", "Parse and verify", "Print", "Memory"],
         [
             [kind, f"{size:,} to {10 * size:,}", *(f"{factor:.1f}×" for factor in growth[kind])]
-            for kind, size in GROWTH_SIZES.items()
+            for kind, size in sizes.items()
         ],
     )
 
@@ -135,7 +137,6 @@ def _dense_row(bench: Bench, count: int) -> list[str]:
 
 
 def _start_row(bench: Bench) -> list[str]:
-    compileall.compile_dir(ROOT / "mlirpy", quiet=1)  # As pip does for what it installs.
     path = ROOT / "examples" / "sum.mlir"
     ours = command_time([bench.python("mlirpy"), "-m", "mlirpy", "verify", path], repeats=15)
     xdsl = command_time([bench.python("xdsl").with_name("xdsl-opt"), path], repeats=15)

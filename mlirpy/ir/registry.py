@@ -38,6 +38,7 @@ STOCK_DIALECTS = (
 _ops: dict[str, type[Operation]] = {}
 _attributes: dict[str, type[Attribute]] = {}
 _own_dialects: dict[str, None] = {}
+_import = cache(import_module)
 
 
 class DeclarationError(IRError):
@@ -87,7 +88,7 @@ def _admit(cls: type, name: str) -> None:
 
 def _load(dialect: str) -> None:
     if dialect in STOCK_DIALECTS:
-        import_module(f"{STOCK_PACKAGE}.{dialect}")
+        _import(f"{STOCK_PACKAGE}.{dialect}")
     elif dialect not in _own_dialects and dialect in _installed_dialects():
         _installed_dialects().pop(dialect).load()
 

@@ -23,7 +23,8 @@ class LarkParser:
         self.lark = lark.Lark(grammar, parser="lalr", lexer="basic", transformer=actions)
 
     def named(self, action, children):
-        return getattr(self.reader, action)(*map(unwrapped, children))
+        items = list(map(unwrapped, children))
+        return items if action == "first" else getattr(self.reader, action)(*items)
 
     def unnamed(self, children):
         items = list(map(unwrapped, children))

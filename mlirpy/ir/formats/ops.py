@@ -51,6 +51,11 @@ class OpFormat:
 
     def __init__(self, cls: type[Operation], format: str) -> None:
         self.cls = cls
+        self.schema = schema = cls.schema
+        # What reading each op asks of its fields, in a form that is quicker to go through.
+        self.attrs = [(field.name, field.store) for field in schema.attrs.values()]
+        self.operands = [(field.name, field.arity == "one") for field in schema.operands]
+        self.results = [field.name for field in schema.results]
         self.rules = Rules()
         self._values: list[str] = []
         self._types: list[str] = []

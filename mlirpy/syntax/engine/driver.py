@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
-from operator import itemgetter
 from typing import Any, TypeVar
 
 from mlirpy.ir.formats.draft import Token
@@ -49,7 +48,7 @@ def pure(action: Action) -> Action:
 def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
     """Parse, calling the reader's methods as actions, and return what `start`'s action returned."""
     rows, final_row = tables.rows, tables.rows[tables.final_state]
-    rules: list[Any] = [None] * len(tables.rules)  # Bound to the reader when first used.
+    rules: list[Any] = [None] * tables.rule_count  # Bound to the reader when first used.
     row = rows[0]
     states, values = [row], list[Any]([None])
     previous: Token = ("", 0, "")
@@ -68,7 +67,7 @@ def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
                 break
             rule = rules[action]
             if rule is None:
-                rule = rules[action] = _bound(tables.rules[~action], reader)
+                rule = rules[action] = _bound(tables.rule(~action), reader)
             name, size, act, pick = rule
             if pick is None:  # Such as `type: simple_type`, where only the state changes.
                 row = states[-1] = rows[states[-2][name]]
@@ -98,15 +97,6 @@ def drive(tables: Tables, tokens: Iterable[Token], reader: object) -> Any:
 
 
 def _bound(rule: Rule, reader: object) -> tuple[str, int, Any, Any]:
-    """The rule's name and length, its action, and a function from the stack to the arguments.
-
-    The two commonest actions only pass on what they are given, and need not be called.
-    """
-    name, size, method, positions = rule
-    if method == "same" and len(positions) == 1:
-        return name, size, None, None if positions == [-size] == [-1] else itemgetter(*positions)
-    pick: Any = itemgetter(*positions) if positions else itemgetter(slice(0))
-    if len(positions) == 1:
-        pick = itemgetter(slice(positions[0], positions[0] + 1 or None))
-    act = None if method == "first" else getattr(reader, method)
-    return name, size, cache(act) if act and hasattr(act, "is_pure") else act, pick
+    name, size, method, pick = rule
+    act: Any = method and getattr(reader, method)
+    return name, size, cache(act) if hasattr(act, "is_pure") else act, pick

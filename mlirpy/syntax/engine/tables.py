@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 DEFAULT = ""
 """In a row, the key of the reduction to make when no other entry fits."""
 END, STRAY, WORD, PUNCTUATION = "$END", "$STRAY", "NAME", "$PUNCTUATION"
 COMMENT = "COMMENT"
 
-Rule = tuple[str, int, str, list[int]]
-"""Its name, its length, its action's name, and where on the stack the action's arguments are
-(0, the bottom, always holds None)."""
+
+class Rule(NamedTuple):
+    """`pick` gives the arguments of the reader's method `action` from the stack. Where an action
+    would only pass on what it is given, `action` is None and `pick` gives the result; if that is
+    the rule's only symbol, `pick` is None too."""
+
+    name: str
+    size: int
+    action: str | None
+    pick: Callable[[list[Any]], Any] | None
 
 
 class Tables:
@@ -22,7 +32,8 @@ class Tables:
     def __init__(self, data: dict[str, Any]) -> None:
         self.rows: list[dict[str, int]] = data["rows"]
         self.final_state: int = data["final_state"]
-        self.rules: list[Rule] = data["rules"]
+        self.rule_count = len(data["rules"])
+        self.rule = cache(lambda number: _rule(*data["rules"][number]))
         self.literals: dict[str, str] = data["literals"]
         """The terminal of each keyword and punctuation mark."""
         self.marks = {
@@ -47,3 +58,16 @@ class Tables:
         names = list(row)  # Another thread may add to the row.
         is_terminal = (name for name in names if name.isupper() and not set(name) & set(" {"))
         return [name for name in is_terminal if row[name] >= 0]
+
+
+def _rule(name: str, size: int, action: str, positions: list[int]) -> Rule:
+    """`positions` are those of the arguments on the stack, whose bottom, 0, always holds None."""
+    if not positions:
+        return Rule(name, size, action, itemgetter(slice(0)))
+    if len(positions) > 1:
+        return Rule(name, size, action, itemgetter(*positions))
+    (at,) = positions
+    if action == "same":
+        return Rule(name, size, None, None if size == -at == 1 else itemgetter(at))
+    as_list = itemgetter(slice(at, at + 1 or None))
+    return Rule(name, size, None if action == "first" else action, as_list)

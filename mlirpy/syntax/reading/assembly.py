@@ -25,11 +25,11 @@ SEGMENT_KEYS = ("operandSegmentSizes", "operand_segment_sizes")
 def assemble(draft: Draft, values: ValueScopes, scope: RegionScope) -> Operation:
     """The op that a draft describes. Raises `ValueError` if its types cannot be inferred."""
     format, fields, types = draft.format, draft.fields, draft.types
-    schema = format.cls.schema
+    schema = format.schema
     properties: dict[str, Attribute] = {}
-    for attr in schema.attrs.values():
-        if attr.name in fields:
-            attr.store(properties, fields[attr.name])
+    for name, store in format.attrs:
+        if name in fields:
+            store(properties, fields[name])
     if draft.attributes:
         for key in sorted(properties.keys() & draft.attributes.keys()):
             draft.fail(f"the attribute `{key}` is given twice", "redefinition")
@@ -37,9 +37,8 @@ def assemble(draft: Draft, values: ValueScopes, scope: RegionScope) -> Operation
     schema.infer(format.inferences, types, properties)
     operands: list[Value] = []
     sizes = []
-    for field in schema.operands:
-        name = field.name
-        if field.arity == "one":
+    for name, is_single in format.operands:
+        if is_single:
             operands.append(values.use(fields[name], types[name]))
             sizes.append(1)
         else:
@@ -50,8 +49,8 @@ def assemble(draft: Draft, values: ValueScopes, scope: RegionScope) -> Operation
             successors.append(scope.block_named(label))
             sizes.append(_resolve(draft, values, uses, edge_types, operands))
     result_types: list[Type] = []
-    for result in schema.results:
-        result_types += _as_list(types.get(result.name))
+    for name in format.results:
+        result_types += _as_list(types.get(name))
     regions: list[Region] = []
     for body in schema.regions:
         regions += _regions(draft, body)

@@ -16,7 +16,9 @@ from mlirpy.syntax.engine.driver import pure
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 _SIMPLE_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 
-dim_at, symbol_at = lru_cache(64)(Dim), lru_cache(64)(Symbol)  # Quicker than the constructors.
+# For the commonest leaves, these are quicker than the constructors.
+dim_at, symbol_at = lru_cache(64)(Dim), lru_cache(64)(Symbol)
+_constant = lru_cache(64)(Constant)
 
 
 class Reader:
@@ -42,14 +44,8 @@ class Reader:
             raise IRError(error)
         self.errors.append(error)
 
-    def same(self, item: Any) -> Any:
-        return item
-
     def sequence(self, *items: Any) -> list[Any]:
         return list(items)
-
-    def first(self, item: Any) -> list[Any]:
-        return [item]
 
     def append(self, items: list[Any], item: Any) -> list[Any]:
         items.append(item)
@@ -123,7 +119,7 @@ class Reader:
         return known[token[0]]
 
     def affine_constant(self, token: Token) -> AffineExpr:
-        return Constant(self.integer(token))
+        return _constant(self.integer(token))
 
     @pure
     def affine_negate(self, operand: AffineExpr) -> AffineExpr:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,6 +17,7 @@ from mlirpy.ir.formats.attributes import attribute_format
 from mlirpy.ir.formats.draft import Token
 from mlirpy.ir.shaped_types import (
     MemRefType,
+    Shape,
     StridedLayout,
     TensorType,
     UnrankedMemRefType,
@@ -36,7 +38,12 @@ from mlirpy.syntax.reading import dialect_symbols
 from mlirpy.syntax.reading.base import Reader
 
 _SIZE = re.compile(r"(\[?)\s*([0-9]+|[?*])")
-_PLAIN_ELEMENT = re.compile(r"([if][0-9]+|index)>")
+_PLAIN_SEPARATOR = re.compile("x(?=.)")  # Not the last letter of `index`.
+_PLAIN_KINDS: dict[str, Callable[[Shape, Type], Type]] = {
+    "memref": MemRefType,
+    "tensor": TensorType,
+    "vector": VectorType,
+}
 _SIGNEDNESS: dict[str, Any] = {"": "signless", "s": "signed", "u": "unsigned"}
 
 
@@ -116,9 +123,10 @@ class TypeReader(Reader):
 
 
 def _plain_shaped_type(text: str) -> Type:
-    element = _PLAIN_ELEMENT.search(text)
-    assert element
-    return _shaped_type(text[: element.start()], scalar_type(element[1]))
+    kind, _, rest = text[:-1].partition("<")
+    *sizes, element = _PLAIN_SEPARATOR.split(rest)
+    shape = tuple([None if size == "?" else int(size) for size in sizes])
+    return _PLAIN_KINDS[kind](shape, scalar_type(element))
 
 
 def _shaped_type(opening: str, element: Type, *extras: Attribute) -> Type:
