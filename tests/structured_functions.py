@@ -121,5 +121,5 @@ def behaviour(module, name="f", inputs=INPUTS, fuel=FUEL):
 def assert_same_behaviour(module, expected, name="f", inputs=INPUTS):
     """On each input that finished before. Returns their number."""
     finished = {given: seen for given, seen in zip(inputs, expected, strict=True) if seen}
-    assert behaviour(module, name, list(finished), fuel=None) == list(finished.values())
+    assert behaviour(module, name, list(finished), 1000 * FUEL) == list(finished.values())
     return len(finished)
