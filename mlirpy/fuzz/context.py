@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any, TypeVar
 
 from mlirpy.fuzz.facts import Facts
@@ -119,30 +119,32 @@ class Context:
         """Name what was just made. Blocks and values take `names` in order, and then overflow.
 
         The op that makes `x` is `x.op`, and the terminator of a new block `b` is `b.end`. Any other
-        op is numbered after its block.
+        op is named after the first of the names: `n.op` if that is free, else `n.0`, `n.1`...
         """
         made = list(things)
-        supply = (name for source in (names, self.draw(names)) for name in source)
+        supply = chain(names, self.draw(names))
+        first = next(supply)
+        supply = chain([first], supply)
         for thing in made:
             if not isinstance(thing, Operation):
                 thing.name = next(supply)  # So that the text shows where it came from.
                 self.bind(thing.name, thing)
+        spare = chain([f"{first}.op"], (f"{first}.{number}" for number in count()))
         for op in made:
             if isinstance(op, Operation):
-                self.bind(next(n for n in self._names_for(op) if n not in self._objects), op)
+                self.bind(
+                    self._derived_name(op) or next(n for n in spare if n not in self._objects), op
+                )
 
-    def _names_for(self, op: Operation) -> Iterator[str]:
-        assert op.block is not None
+    def _derived_name(self, op: Operation) -> str | None:
         if op.results:
-            yield f"{self._names[op.results[0]]}.op"
-        elif op.is_terminator:
-            yield f"{self._names[op.block]}.end"
-        yield from (f"{self._names[op.block]}.{number}" for number in count())
+            return f"{self._names[op.results[0]]}.op"
+        return f"{self._names[op.block]}.end" if op.block and op.is_terminator else None
 
-    def insert(self, op: Any, before: Operation, *result_names: str) -> Any:
+    def insert(self, op: Any, before: Operation, *names: str) -> Any:
         """Put a new op before another, and name it. Returns its first result, if any."""
         op.move_before(before).location = before.location
-        self.adopt([op, *op.results], result_names)
+        self.adopt([op, *op.results], names)
         return op.results[0] if op.results else None
 
     def replace_terminator(self, block: Block, new: Operation) -> None:

@@ -157,6 +157,7 @@ class AddDeadCode(Transformation):
     """A dead block gains an op, which may well be undefined if run.
 
     `op` is the name of a binary op of `arith`, or `memref.store`, or the `@name` of a callee.
+    An op without results takes one name `x` all the same, and is `x.op`.
     """
 
     kind = "add_dead_code"
@@ -174,7 +175,7 @@ class AddDeadCode(Transformation):
             is_visible = before.function and before.function.parent_op is callee.parent_op
             require(is_visible, f"`{self.op}` is in another module")
             require_types(operands, callee.function_type.inputs, "the arguments")
-            ctx.require_enough(self.results, len(callee.function_type.results))
+            ctx.require_enough(self.results, len(callee.function_type.results) or 1)
             yield
             call = func.Call(callee.name, operands, outputs=callee.function_type.results)
             ctx.insert(call, before, *self.results)
@@ -183,8 +184,9 @@ class AddDeadCode(Transformation):
             if not isinstance(type, MemRefType):
                 raise NotApplicable("the second operand of a store must be a memref")
             require_types(operands, [type.element, type, *[index] * type.rank], "the operands")
+            ctx.require_enough(self.results, 1)
             yield
-            ctx.insert(memref.Store(operands[0], operands[1], operands[2:]), before)
+            ctx.insert(memref.Store(operands[0], operands[1], operands[2:]), before, *self.results)
         else:
             arithmetic = self._arithmetic(operands)
             ctx.require_enough(self.results, 1)

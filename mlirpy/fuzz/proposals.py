@@ -106,14 +106,14 @@ def _add_dead_code(c: Chooser) -> Steps:
     type = c.pick(c.available(at)).type
     types: Sequence[Type]
     if isinstance(type, MemRefType):
-        op, types, results = memref.Store.op_name, [type.element, type, *[index] * type.rank], 0
+        op, types, results = memref.Store.op_name, [type.element, type, *[index] * type.rank], 1
     elif c.rng.random() < 0.7 and (values.is_integer(type) or isinstance(type, FloatType)):
         ops = dead_code.FLOAT_OPS if isinstance(type, FloatType) else dead_code.INTEGER_OPS
         op, types, results = c.pick(ops), [type, type], 1
     else:
         callee = c.pick(c.ctx.module.walk(func.Func))
         signature = callee.function_type
-        op, types, results = f"@{callee.name}", signature.inputs, len(signature.results)
+        op, types, results = f"@{callee.name}", signature.inputs, len(signature.results) or 1
     yield from c.provide([type for type in types if values.has_constants(type)], at)
     yield dead_code.AddDeadCode(c.name(at), op, c.operands(types, at), c.several_fresh(results))
 

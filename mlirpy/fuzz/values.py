@@ -150,7 +150,7 @@ class ObfuscateConstant(Transformation):
         assert start
         cell = ctx.insert(memref.Alloca(result=MemRefType((), constant.type)), start, self.first)
         stored = ctx.insert(arith.Constant(constant), start, self.second)
-        ctx.insert(memref.Store(stored, cell, ()), start)
+        ctx.insert(memref.Store(stored, cell, ()), start, self.first)
         return memref.Load(cell, ())
 
 

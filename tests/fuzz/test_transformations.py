@@ -74,7 +74,10 @@ EDITS = [
     ([DEAD, fuzz.AddDeadReturn("dead", ["%i"])], "^dead:\n  return %i"),
     ([DEAD, fuzz.SplitBlock("dead.end", "b"), fuzz.AddDeadReturn("b", ["%i"])], "^b:\n  return"),
     ([DEAD, fuzz.AddDeadCode("dead.end", "arith.divf", ["%x", "%x"], ["d"])], "%d = arith.divf"),
-    ([DEAD, fuzz.AddDeadCode("dead.end", "memref.store", ["%i", "%m", "%size"])], "%m[%size]"),
+    (
+        [DEAD, fuzz.AddDeadCode("dead.end", "memref.store", ["%i", "%m", "%size"], ["d"])],
+        "%m[%size]",
+    ),
     ([DEAD, fuzz.AddDeadCode("dead.end", "@f", ["%i", "%x", "%m"], ["d"])], "%d = call @f(%i"),
     ([fuzz.SwapBranch("^latch.end", "t", "no")], "%no weights([1, 9]), ^done, ^head(%next"),
     ([fuzz.WrapInSelection("%go.op", "%go.op", "%true", list("ryzc"))], "%r = scf.if %true"),

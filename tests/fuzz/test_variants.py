@@ -46,7 +46,7 @@ def test_every_step_keeps_validity_structure_and_behaviour_and_names_all_that_it
         assert is_structured(ctx.module["f"]) or not was_structured
         assert all(ctx.lookup(ctx.name_of(thing)) is thing for thing in in_preorder(ctx.module))
         new = {name.partition(".")[0] for name in ctx.names() if name not in before}
-        assert new - before == step.fresh_names()
+        assert new == step.fresh_names()
     assert str(ctx.module) == str(variant.module) != str(original)
 
 
