@@ -9,7 +9,7 @@ from mlirpy.polyhedral.errors import TooHard
 from mlirpy.polyhedral.formulas import Formula, Size
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.places import AFFINE_CONTROL
-from mlirpy.polyhedral.solver import PARAM, first_point, isl, solve
+from mlirpy.polyhedral.solver import PARAM, first_point, isl, solve, watch
 from mlirpy.polyhedral.witnesses import Witness
 
 
@@ -49,6 +49,7 @@ def _check(nest: Nest, access: Access) -> Diagnostic | None:
                     f"{'the size' if subscript else 'the subscript'} of axis {axis} is not affine"
                 )
             continue
+        watch(reached, subscript)
         outside = reached & subscript.lt_set(formulas.constant(0))
         if is_known:
             outside |= reached & subscript.ge_set(size)

@@ -15,7 +15,7 @@ from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.places import Range, name_of, ranges_of
-from mlirpy.polyhedral.solver import solve
+from mlirpy.polyhedral.solver import solve, watch
 
 Guards = list[Condition] | None
 
@@ -88,6 +88,7 @@ def _cover(nest: Nest, first: affine.For, second: affine.For) -> tuple[Range, li
         raise bad_nest(f"{doubt}, so the ranges cannot be compared", second.location)
     outside = formulas.domain(nest.top).points & formulas.facts
     wanted = (domains[0].points | domains[1].points) & outside
+    watch(wanted)
     out = Translator(first, formulas, dict(enumerate(nest.places[first.body.entry].variables)))
     # Try each pair of the bounds that are there, with the longest step first.
     for step in sorted({first.step, second.step, gcd(first.step, second.step), 1}, reverse=True):

@@ -28,7 +28,7 @@ from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Nest
 from mlirpy.polyhedral.places import Range, ranges_of
-from mlirpy.polyhedral.solver import isl, number, solve
+from mlirpy.polyhedral.solver import isl, number, solve, watch
 from mlirpy.polyhedral.unrolling import plan_groups, yielded_by
 
 Mapping = dict[Value, Value]
@@ -146,6 +146,7 @@ class _Jammer:
             for side in (firsts, ends)
         )
         points = formulas.within(own, variable).points
+        watch(points)
         guards = [out.conditions(points.preimage_multi_aff(turn), covered) for turn in turns]
         return Jam(Range(own.variable, lower, upper, step), guards)
 

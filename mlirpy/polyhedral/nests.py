@@ -17,7 +17,7 @@ from mlirpy.ir.symbols import SymbolOp
 from mlirpy.polyhedral.formulas import Domain, Formula, Formulas
 from mlirpy.polyhedral.overlap import Overlaps, has_distinct_elements, is_fresh, is_same_memref
 from mlirpy.polyhedral.places import AFFINE_CONTROL, Place
-from mlirpy.polyhedral.solver import DIM, SINK, SOURCE, isl, number
+from mlirpy.polyhedral.solver import DIM, SINK, SOURCE, isl, number, watch
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +125,7 @@ class Nest:
 
     def conflict(self, source: Access, sink: Access, level: int) -> Conflict:
         before, after = self.runs(source.place), self.runs(sink.place)
+        watch(before.points, after.points)
         pairs = isl.Map.from_domain_and_range(before.points, after.points)
         for at in range(level):
             pairs = pairs.equate(SOURCE, at, SINK, at)
@@ -136,6 +137,7 @@ class Nest:
         if not doubt:
             for mine, theirs in zip(self.subscripts(source), self.subscripts(sink), strict=True):
                 if mine and theirs:
+                    watch(mine, theirs)
                     pairs &= mine.eq_map(theirs)
                 else:
                     doubt = f"a subscript of `{source.memref}` is not affine"

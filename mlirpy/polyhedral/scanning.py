@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mlirpy.dialects.affine.bindings import Binding
 from mlirpy.ir import AffineMap
 from mlirpy.polyhedral.codegen import Condition, Translator, require_fit
-from mlirpy.polyhedral.solver import DIM, SOURCE, isl, number
+from mlirpy.polyhedral.solver import DIM, SOURCE, isl, number, watch
 
 _ZERO: Binding = AffineMap.constant(0), ()
 
@@ -27,6 +27,7 @@ class Scan(NamedTuple):
 
 def scan(points: isl.Set, hull: isl.Set, order: Sequence[int], out: Translator) -> Scan:
     """`order` lists coordinates, outermost first. `hull` is a conjunction that holds `points`."""
+    watch(points)
     if points.is_empty():
         return Scan([(_ZERO, _ZERO, 1)] * len(order), None)
     ranges = []

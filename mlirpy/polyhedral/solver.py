@@ -1,12 +1,13 @@
 """The one door to isl, the integer set library, and the bound on the work that it may do.
 
 isl can be stopped only by a count of its steps. That alone does not bound the time, because steps
-get slower as the numbers in a hard problem grow. So a question gets a few steps, and then twice as
-many again and again, until there is an answer, or the limit is reached, or the steps turn slow.
+get slower as the numbers in a hard problem grow. So a question gets a few steps, and then more
+again and again, until there is an answer, or the limit is reached, or the steps turn slow.
 """
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
@@ -34,13 +35,19 @@ SOURCE, SINK = isl.dim_type.in_, isl.dim_type.out
 _SMALL = 1 << 20
 _FIRST_STEPS = 8_000
 _SECONDS_PER_STEP = 5e-6  # A few times what a step takes on small numbers.
-_SPARE_SECONDS = 0.25
+_SPARE_SECONDS = 0.2
+_FACTOR = re.compile(r"(?<!\w)\d+(?=[a-z*(])|(?<=/)\d+|(?<=mod )\d+")  # As in `3i0` and `(i0)/3`.
+_HARMLESS_BITS = 20
+_HEAVY_SHARE = 20  # A heavy question gets this fraction of the steps.
+
+_subjects: list[isl.Set | isl.Map | isl.PwAff] = []
 
 
 def solve(location: Location, question: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Call a function that uses isl, or raise `TooHard`. It may be called again. Do not nest."""
+    """Call a function that uses isl, perhaps several times, or raise `TooHard`. Do not nest."""
     steps = min(_FIRST_STEPS, limits.MAX_SOLVER_STEPS)
     while True:
+        _subjects.clear()
         started = time.process_time()
         CONTEXT.reset_operations()
         CONTEXT.set_max_operations(steps)
@@ -54,9 +61,23 @@ def solve(location: Location, question: Callable[P, T], *args: P.args, **kwargs:
         finally:
             CONTEXT.set_max_operations(0)
         seconds = time.process_time() - started - steps * _SECONDS_PER_STEP
-        if steps >= limits.MAX_SOLVER_STEPS or seconds > _SPARE_SECONDS:
+        # The numbers of a heavy question can explode within a few steps, so it must creep.
+        growth, share = (1.1, _HEAVY_SHARE) if _is_heavy() else (2, 1)
+        if steps >= limits.MAX_SOLVER_STEPS // share or seconds > _SPARE_SECONDS:
             raise TooHard(f"the solver gave up after {steps:,} steps", location)
-        steps = min(2 * steps, limits.MAX_SOLVER_STEPS)
+        steps = min(int(steps * growth), limits.MAX_SOLVER_STEPS)
+
+
+def watch(*subjects: isl.Set | isl.Map | isl.PwAff) -> None:
+    """Say what the current question is about, before the hard work on it starts."""
+    _subjects.extend(subjects)
+
+
+def _is_heavy() -> bool:
+    """Whether there are many large, unrelated factors. Eliminating variables multiplies them."""
+    factors = {int(digits) for subject in _subjects for digits in _FACTOR.findall(str(subject))}
+    odd_parts = {factor // (factor & -factor) for factor in factors if factor}
+    return sum(odd.bit_length() for odd in odd_parts) > _HARMLESS_BITS
 
 
 def _has_run_out() -> bool:

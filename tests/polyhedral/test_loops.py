@@ -234,6 +234,19 @@ def test_running_out_is_a_refusal(monkeypatch, steps):
     assert polyhedral.is_parallel(loop)
 
 
+def test_a_question_whose_numbers_explode_is_given_up():
+    def mixed(*numbers):
+        return " + ".join(["(%i * {} + %j * {}) mod {}"] * 2).format(*numbers)
+
+    subscripts = mixed(2301, 683, 883, 1133, 221, 607), mixed(7465, 583, 767, 6319, 907, 197)
+    module, i, _ = function(
+        f"""affine.for %i = 0 to %n {{ affine.for %j = 0 to %n {{
+          affine.store %one, %D[{", ".join(subscripts)}] : memref<?x?xi32> }} }}""",
+        ", %D: memref<?x?xi32>",
+    )
+    assert refusal(module, polyhedral.parallelize, i).code == "limit"
+
+
 def test_a_very_deep_nest_is_refused():
     opening = "".join(f"affine.for %i{depth} = 0 to 2 {{" for depth in range(1200))
     module, outer, *_ = function(opening + "}" * 1200)
