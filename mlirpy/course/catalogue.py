@@ -1,0 +1,119 @@
+"""The benchmark programs: IR files whose opening comment says how to call `@main`.
+
+The comment is a description, then lines such as `// arguments: 24, 7`. The programs in `programs/`
+are written as a simple front end would write them, so that an optimiser has work to do.
+"""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mlirpy.diagnostics import Diagnostic, IRError
+from mlirpy.dialects.builtin import Module
+from mlirpy.reading import load
+from mlirpy.scripts import line_of_file
+
+_FOLDER = Path(__file__).parent / "programs"
+
+
+class Counts(NamedTuple):
+    """How many ops one run executes, and how many stand in the text."""
+
+    executed: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """`@main(*arguments)` returns `expected`. What a file does not state is None, or empty."""
+
+    name: str
+    path: Path
+    description: str
+    topic: str
+    arguments: tuple[Any, ...]
+    expected: Any
+    baseline: Counts | None
+    further: tuple[range, ...]
+    """For each argument, other values on which the program is quick and well defined."""
+
+    def load(self) -> Module:
+        """A fresh copy, free to be changed."""
+        return load(self.path)
+
+
+def benchmarks() -> list[Benchmark]:
+    """The programs that come with mlirpy, by name."""
+    return [_read(path) for path in sorted(_FOLDER.glob("*.mlir"))]
+
+
+def benchmark(name: str | os.PathLike[str]) -> Benchmark:
+    """One of `benchmarks()`, or else the program in a file of your own."""
+    shipped = {path.stem: path for path in sorted(_FOLDER.glob("*.mlir"))}
+    if isinstance(name, str) and name in shipped:
+        return _read(shipped[name])
+    if isinstance(name, str) and name.isidentifier() and not os.path.isfile(name):
+        from difflib import get_close_matches
+
+        hint = "".join(f"; did you mean `{c}`?" for c in get_close_matches(name, shipped, 1))
+        raise LookupError(f"there is no benchmark program `{name}`{hint}")
+    return _read(Path(name))
+
+
+def size_of(module: Module) -> int:
+    return sum(op is not module for op in module.walk())
+
+
+def _ranges(text: str) -> tuple[range, ...]:
+    ends = (part.split("..") for part in text.split(","))
+    ranges = tuple(range(int(low), int(high) + 1) for low, high in ends)
+    if not all(ranges):
+        raise ValueError
+    return ranges
+
+
+# Each key, with what reads its value and an example of one.
+_KEYS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "topic": (str, "sorting"),
+    "arguments": (lambda text: tuple(ast.literal_eval(f"[{text}]")), "24, 0.5, [1, 2]"),
+    "expected": (ast.literal_eval, "42"),
+    "further": (_ranges, "1..12, 0..999"),
+    "executed": (int, "4001"),
+    "size": (int, "80"),
+}
+_ENTRY = re.compile(rf"({'|'.join(_KEYS)}):(.*)")
+
+
+def _read(path: Path) -> Benchmark:
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    opening = takewhile(lambda line: line.startswith("//") or not line.strip(), lines)
+    prose, stated = [], {}
+    for number, line in enumerate(opening, 1):
+        if not (entry := _ENTRY.fullmatch(words := line.removeprefix("//").strip())):
+            prose += words.split()
+            continue
+        read, example = _KEYS[key := entry[1]]
+        try:
+            stated[key] = read(entry[2].strip())
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            message = f"expected something like `{key}: {example}`"
+            place = line_of_file(str(path), number)
+            raise IRError(Diagnostic("benchmark", message, place)) from None
+    has_counts = "executed" in stated and "size" in stated
+    return Benchmark(
+        name=path.stem,
+        path=path,
+        description=" ".join(prose),
+        topic=stated.get("topic", ""),
+        arguments=stated.get("arguments", ()),
+        expected=stated.get("expected"),
+        baseline=Counts(stated["executed"], stated["size"]) if has_counts else None,
+        further=stated.get("further", ()),
+    )
