@@ -1,4 +1,4 @@
-"""IR and errors as HTML, for notebooks and pages. Styles are inline, as notebooks may drop others."""
+"""IR and errors as HTML. Styles are inline, as a notebook may drop any others."""
 
 from __future__ import annotations
 
