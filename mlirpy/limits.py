@@ -35,10 +35,13 @@ MAX_UNROLLED_OPS = 200_000
 MAX_LISTED_POINTS = 20_000
 """Iterations, or dependent pairs of two accesses, that `iteration_space` lists."""
 
-MAX_DRAWN_NODES = 300
+MAX_LAYOUT_SECONDS = 30
+"""That Graphviz may take for one picture."""
+
+MAX_DRAWN_NODES = 500
 """Boxes in a picture."""
 
-MAX_DRAWN_EDGES = 600
+MAX_DRAWN_EDGES = 1_000
 """Arrows that Graphviz must find a way for."""
 
 MAX_DRAWN_DEPTH = 40

@@ -20,6 +20,7 @@ MONO = "DejaVu Sans Mono,Menlo,Consolas,monospace"
 SANS = "DejaVu Sans,Helvetica,Arial,sans-serif"
 
 COLUMNS = 64
+_MANY_EDGES = 100
 _ROWS_PER_LINE = 3
 _GAP = '<tr><td height="6"></td></tr>'
 _CONTINUATION = Span("    ", "space")
@@ -156,5 +157,7 @@ class Graph:
                     yield write(item)
                     lines.append("}")
 
+        if len(self._edges) > _MANY_EDGES:  # Graphviz would polish for minutes.
+            lines.append("graph [nslimit=1, mclimit=0.2]")
         run_tasks(write(self.top))
         return "digraph {\n" + "".join(f"  {line}\n" for line in lines + self._edges) + "}\n"

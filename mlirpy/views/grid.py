@@ -104,7 +104,7 @@ class _Grid:
         return self._tile(pair.sink) < self._tile(pair.source)
 
     def picture(self) -> Picture:
-        require_small(len(self._pairs), 4 * limits.MAX_DRAWN_EDGES, "arrows", self._space.loops[0])
+        require_small(len(self._pairs), 2 * limits.MAX_DRAWN_EDGES, "arrows", self._space.loops[0])
         out = dot.Graph(self._caption(), layout="nop2", overlap="true")
         if self._sizes:
             self._draw_tiles(out)

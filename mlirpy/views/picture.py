@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
 from html import escape
 from pathlib import Path
 
+from mlirpy import limits
 from mlirpy.diagnostics import Diagnostic, IRError
-from mlirpy.extras import MissingExtra, require
+from mlirpy.extras import MissingExtra
 from mlirpy.ir import Operation
+from mlirpy.views.layout import lay_out
 
 FORMATS = ("svg", "png", "dot")
-
-_DOTS_PER_INCH = 144
-_LARGEST_PNG = 40  # Inches a side, so that a bitmap takes about 130 MB at most.
-# The prologue, and Graphviz's names for nodes, which a browser would show as tooltips.
-_CLUTTER = re.compile(r'\A.*?(?=<svg)|<title>.*?</title>\n|<!--.*?-->\n|(?<=<g) id="\w+"', re.S)
 
 
 class Picture:
@@ -27,35 +23,31 @@ class Picture:
 
     def svg(self) -> str:
         """One `<svg>` element, for a file or for a page."""
-        return _CLUTTER.sub("", self._drawn("svg").decode())
+        return self.to_bytes("svg").decode()
 
     def png(self) -> bytes:
-        return self._drawn("png", dpi=_DOTS_PER_INCH, size=_LARGEST_PNG)
+        return self.to_bytes("png")
 
     def to_bytes(self, format: str) -> bytes:
         """What a file of that format holds."""
         if format not in FORMATS:
             raise ValueError(f"a picture is `svg`, `png` or `dot`, not `{format}`")
-        return (
-            self.png()
-            if format == "png"
-            else (self.svg() if format == "svg" else self.dot).encode()
-        )
+        if format == "dot":
+            return self.dot.encode()
+        if pictures := lay_out([self.dot], format):
+            return pictures[0]
+        message = f"Graphviz could not lay out this picture within {limits.MAX_LAYOUT_SECONDS} s"
+        raise IRError(Diagnostic("limit", message).help("its DOT can still be written"))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file whose name ends in `.svg`, `.png` or `.dot`."""
         Path(path).write_bytes(self.to_bytes(Path(path).suffix.lower().removeprefix(".")))
 
-    def _drawn(self, format: str, **attributes: object) -> bytes:
-        graph = require("pygraphviz", "laying out a picture").AGraph(string=self.dot)
-        graph.graph_attr.update(attributes)
-        return bytes(graph.draw(format=format, prog=graph.graph_attr.get("layout") or "dot"))
-
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         try:
             return {"image/svg+xml": self.svg()}
-        except MissingExtra as error:
-            return {"text/html": f"<p>{escape(str(error))}</p>", "text/plain": str(error)}
+        except (MissingExtra, IRError) as error:
+            return {"text/html": f"<pre>{escape(str(error))}</pre>", "text/plain": str(error)}
 
     def __repr__(self) -> str:
         return f"<Picture of {self.dot.count(chr(10))} lines of DOT>"

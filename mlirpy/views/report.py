@@ -13,9 +13,11 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
 from mlirpy import limits
 from mlirpy.diagnostics import Diagnostic, IRError
+from mlirpy.diagnostics.messages import plural
 from mlirpy.extras import MissingExtra
 from mlirpy.ir import Operation, Value
 from mlirpy.ir.functions import FunctionLike
@@ -25,16 +27,44 @@ from mlirpy.scripts import explain_exception
 from mlirpy.verifier import verify
 from mlirpy.views.changes import Change, compare
 from mlirpy.views.control_flow import cfg
+from mlirpy.views.layout import lay_out
 from mlirpy.views.listing import Line, Listing, Span, shortened
 from mlirpy.views.markup import diagnostics_html, text_html
+from mlirpy.views.picture import Picture
 from mlirpy.views.tokens import COLOURS
 
 _SIGNS: dict[Change, str] = {"added": "+", "removed": "−", "changed": "~", "moved": "↕"}
-_STAGE = """<section class="stage {state}">
-<button title="Fold or unfold"><b>{name}</b> <small>{summary}</small></button>
-<div class="messages">{messages}</div><div class="text"><div class="ir">{lines}</div></div>
-<div class="pictures">{pictures}</div></section>
-"""
+
+
+class _Stage(NamedTuple):
+    """The strings are HTML. `state` is a class of the style sheet."""
+
+    name: str
+    state: str
+    summary: str
+    messages: Sequence[Diagnostic]
+    lines: str = ""
+    graphs: Sequence[Picture | str] = ()
+
+    def html(self, drawn: dict[str, str] | None) -> str:
+        messages = diagnostics_html(self.messages) if self.messages else ""
+        return (
+            f'<section class="stage {self.state}"><button title="Fold or unfold">'
+            f"<b>{self.name}</b> <small>{self.summary}</small></button>\n"
+            f'<div class="messages">{messages}</div>\n'
+            f'<div class="text"><div class="ir">{self.lines}</div></div>\n'
+            f'<div class="pictures">{"" if drawn is None else self._pictures(drawn)}</div>'
+            "</section>\n"
+        )
+
+    def _pictures(self, drawn: dict[str, str]) -> str:
+        found = [drawn.get(graph.dot) for graph in self.graphs if isinstance(graph, Picture)]
+        excuses = [graph for graph in self.graphs if isinstance(graph, str)]
+        if missing := found.count(None):
+            excuses.append(
+                f"Left out, as too many or too slow to draw: {plural(missing, 'graph')}."
+            )
+        return "".join([*filter(None, found), *(f"<p>{text_html(e)}</p>" for e in excuses)])
 
 
 class PassReport:
@@ -68,12 +98,9 @@ def pass_report(module: Operation, pipeline: Pipeline) -> PassReport:
 
 class Recorder:
     def __init__(self) -> None:
-        self._stages: list[str] = []
-        self._shown: set[Diagnostic] = set()
+        self._stages: list[_Stage] = []
         self._previous: list[Line] | None = None
         self._numbers: dict[Value, int] = {}
-        self._drawn: dict[str, str] = {}  # Most passes leave most graphs as they were.
-        self._notice = ""
 
     @property
     def is_empty(self) -> bool:
@@ -105,25 +132,22 @@ class Recorder:
 
     def add_errors(self, errors: Sequence[Diagnostic]) -> None:
         """Give a column to those that belong to no stage, such as a mistake in the input."""
-        if rest := [error for error in errors if error not in self._shown]:
-            self._add("errors", "failed", "", rest)
+        shown = {message for stage in self._stages for message in stage.messages}
+        if rest := [error for error in errors if error not in shown]:
+            self._stages.append(_Stage("errors", "failed", "", rest))
 
     def page(self, title: str) -> str:
+        try:
+            drawn, notice = _laid_out(self._stages), ""
+        except MissingExtra as error:
+            drawn, notice = None, f"No graphs: {error}."
         template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
         return Template(template).substitute(
             title=text_html(title),
             colours="\n".join(f".{kind} {{ color: {c} }}" for kind, c in COLOURS.items()),
-            notice=self._notice,
-            stages="".join(self._stages),
+            notice=text_html(notice),
+            stages="".join(stage.html(drawn) for stage in self._stages),
         )
-
-    def _add(
-        self, name: str, state: str, summary: str, messages: Sequence[Diagnostic], **body: str
-    ) -> None:
-        self._shown.update(messages)
-        parts = {"lines": "", "pictures": "", "name": text_html(name), **body}
-        told = diagnostics_html(messages) if messages else ""
-        self._stages.append(_STAGE.format(state=state, summary=summary, messages=told, **parts))
 
     def _record(
         self, name: str, module: Operation, messages: list[Diagnostic], has_failed: bool = False
@@ -133,7 +157,8 @@ class Recorder:
         except Exception:
             if not has_failed:
                 raise
-            self._add(name, "failed", "failed, and left IR that cannot be printed", messages)
+            summary = "failed, and left IR that cannot be printed"
+            self._stages.append(_Stage(text_html(name), "failed", summary, messages))
             return
         is_input = self._previous is None
         rows = list(compare(lines if self._previous is None else self._previous, lines))
@@ -141,15 +166,10 @@ class Recorder:
         counts = Counter(change for change, _ in rows)
         tally = [f'<i class="{c}">{sign}{counts[c]}</i>' for c, sign in _SIGNS.items() if counts[c]]
         summary = "failed " * has_failed + " ".join(tally)
-        is_dull = not (is_input or summary or messages)
-        self._add(
-            name,
-            "failed" if has_failed else "folded" if is_dull else "",
-            summary or ("" if is_input else "no change"),
-            messages,
-            lines="".join(self._lines(rows)),
-            pictures="".join(self._pictures(module, has_failed)),
-        )
+        state = "failed" if has_failed else "" if is_input or summary or messages else "folded"
+        summary = summary or ("" if is_input else "no change")
+        text, graphs = "".join(self._lines(rows)), list(_graphs(module, has_failed))
+        self._stages.append(_Stage(text_html(name), state, summary, messages, text, graphs))
 
     def _lines(self, rows: list[tuple[Change, Line]]) -> Iterator[str]:
         for change, line in rows[: limits.MAX_REPORT_LINES]:
@@ -170,23 +190,23 @@ class Recorder:
             return f'<{tag} data-value="{" ".join(map(str, numbers))}">{text}</{tag}>'
         return f'<span class="{span.kind}">{text}</span>' if span.kind in COLOURS else text
 
-    def _pictures(self, module: Operation, may_be_broken: bool) -> Iterator[str]:
-        for function in module.walk(FunctionLike):
-            if function.is_declaration or self._notice:
-                continue
-            try:
-                picture = cfg(function, ops=False)
-                if picture.dot not in self._drawn:
-                    if len(self._drawn) == limits.MAX_REPORT_PICTURES:
-                        yield f"<p>A page has at most {len(self._drawn)} different graphs.</p>"
-                        return
-                    self._drawn[picture.dot] = picture.svg()
-                yield self._drawn[picture.dot]
-            except MissingExtra as error:
-                self._notice = f"No graphs: {text_html(str(error))}."
-            except IRError as error:
-                yield f"<p>{text_html(f'@{function.name}: {error.diagnostics[0].message}')}</p>"
-            except Exception:
-                if not may_be_broken:
-                    raise
-                yield "<p>This function is too broken to draw.</p>"
+
+def _graphs(module: Operation, may_be_broken: bool) -> Iterator[Picture | str]:
+    """For each function its CFG, or why there is none."""
+    for function in module.walk(FunctionLike):
+        try:
+            if not function.is_declaration:
+                yield cfg(function, ops=False)
+        except IRError as error:
+            yield f"@{function.name}: {error.diagnostics[0].message}"
+        except Exception:
+            if not may_be_broken:
+                raise
+            yield "A function is too broken to draw."
+
+
+def _laid_out(stages: list[_Stage]) -> dict[str, str]:
+    """The SVG for each DOT. Small ones come first, as layout stops at one that takes too long."""
+    dots = {graph.dot: None for s in stages for graph in s.graphs if isinstance(graph, Picture)}
+    chosen = sorted(list(dots)[: limits.MAX_REPORT_PICTURES], key=len)
+    return dict(zip(chosen, map(bytes.decode, lay_out(chosen, "svg")), strict=False))
