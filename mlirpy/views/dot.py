@@ -20,7 +20,7 @@ MONO = "DejaVu Sans Mono,Menlo,Consolas,monospace"
 SANS = "DejaVu Sans,Helvetica,Arial,sans-serif"
 
 COLUMNS = 64
-_MANY_EDGES = 100
+_MANY_EDGES, _TOO_MANY_TO_CURVE = 100, 250
 _ROWS_PER_LINE = 3
 _GAP = '<tr><td height="6"></td></tr>'
 _CONTINUATION = Span("    ", "space")
@@ -123,7 +123,7 @@ class Graph:
     def __init__(self, label: Markup, **attributes: object) -> None:
         self.top = Cluster(None, label=label, labelloc="t", fontname=SANS, pad=0.15, **attributes)
         self._names: dict[Hashable, str] = {}
-        self._edges: list[str] = []
+        self._edges: list[tuple[str, dict[str, object]]] = []
 
     def _name(self, key: Hashable) -> str:
         return self._names.setdefault(key, f"n{len(self._names)}")
@@ -137,9 +137,7 @@ class Graph:
         """An edge that leads `upwards` is laid out from its target, so that the target is above."""
         if upwards:
             source, target, attributes = target, source, attributes | {"dir": "back"}
-        self._edges.append(
-            f"{self._name(source)} -> {self._name(target)} {_attributes(attributes)}"
-        )
+        self._edges.append((f"{self._name(source)} -> {self._name(target)}", attributes))
 
     def __str__(self) -> str:
         lines = [
@@ -157,7 +155,14 @@ class Graph:
                     yield write(item)
                     lines.append("}")
 
-        if len(self._edges) > _MANY_EDGES:  # Graphviz would polish for minutes.
-            lines.append("graph [nslimit=1, mclimit=0.2]")
+        # On a large graph Graphviz would spend minutes on fine placing, on labels and on curves.
+        is_large = len(self._edges) > _MANY_EDGES
+        if is_large:
+            splines = "line" if len(self._edges) > _TOO_MANY_TO_CURVE else "true"
+            lines.append(f"graph [nslimit=1, mclimit=0.2, splines={splines}]")
         run_tasks(write(self.top))
-        return "digraph {\n" + "".join(f"  {line}\n" for line in lines + self._edges) + "}\n"
+        for ends, attributes in self._edges:
+            lines.append(
+                f"{ends} {_attributes(attributes | {'label': None} if is_large else attributes)}"
+            )
+        return "digraph {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"

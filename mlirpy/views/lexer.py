@@ -1,4 +1,4 @@
-"""A Pygments lexer for both syntaxes. Pygments finds it by its entry point; nothing here does."""
+"""A Pygments lexer for both syntaxes. Only Pygments imports it, through an entry point."""
 
 from __future__ import annotations
 
