@@ -31,7 +31,7 @@ _RULES = {
     "alias": rf"#{_NAME}",
     "type": (
         rf"!{_NAME}|(?:memref|tensor|vector|tuple|complex)(?=<)"
-        rf"|(?<=<)(?:(?:\d+|[?*]|\[\d+\])x)+(?:{_SCALAR}|(?=[a-z!]\w*[<.>]))|{_SCALAR}"
+        rf"|(?<=<)(?<!dense<)(?:(?:\d+|[?*]|\[\d+\])x)+(?:{_SCALAR}|(?=[a-z!]\w*[<.>]))|{_SCALAR}"
     ),
     "number": r"0x[0-9A-Fa-f]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?",
     "keyword": rf"(?:{_KEYWORDS})(?![\w$.])",

@@ -126,7 +126,7 @@ def test_uses_follow_values_through_branches():
 def test_iterations_show_what_tiling_breaks():
     pytest.importorskip("islpy")
     text = views.iterations(example("stencil"), {"n": 7}, tile=3).dot
-    # A[i, j] needs A[i - 1, j + 1]. From column 3 to 2 that leads back, unless the row of tiles ends.
+    # A[i, j] needs A[i - 1, j + 1]. From column 3 to 2 that is an earlier tile, in 4 of 5 rows.
     assert (text.count('shape="point"'), text.count(" -> ")) == (36, 25)
     assert len(re.findall(f' -> .*color="{dot.RED}"', text)) == 4
     assert dot.RED not in views.iterations(example("stencil"), tile=(1, 3)).dot
