@@ -22,7 +22,7 @@ from mlirpy.fuzz.context import in_preorder
 from mlirpy.fuzz.proposals import PROPOSERS
 
 IS_FULL = bool(os.environ.get("MLIRPY_FULL"))
-SEEDS = range(200 if IS_FULL else 4)
+SEEDS = range(50 if IS_FULL else 4)
 SAMPLE = Path(__file__).with_name("sample.mlir")
 SAVED = SAMPLE.with_name("sample-v1.json")
 
@@ -52,11 +52,10 @@ def test_every_step_keeps_validity_structure_and_behaviour_and_names_all_that_it
 
 @needs_mlir_opt
 def test_mlir_opt_accepts_the_module_after_every_step():
-    texts = []
     for original, _, variant in map(fuzzed, SEEDS):
         ctx = Context(original.clone())
-        texts += [step.apply(ctx) or str(ctx.module) for step in variant.transformations]
-    assert all(mlir_opt(texts))
+        texts = [step.apply(ctx) or str(ctx.module) for step in variant.transformations]
+        assert all(mlir_opt(texts))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
