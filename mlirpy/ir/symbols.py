@@ -76,10 +76,17 @@ class SymbolResolver:
 
     def __init__(self) -> None:
         self._tables: dict[Operation, dict[str, Operation]] = {}
+        self._nearest: dict[Operation | None, Operation | None] = {}
 
     def visible(self, user: Operation) -> dict[str, Operation]:
         """The symbols of the nearest table round an op."""
-        return self.table(next(filter(_is_table, user.ancestors()), None))
+        op, passed = user.parent_op, []  # Noting the way keeps a deep nest of calls linear.
+        while op is not None and op not in self._nearest and not _is_table(op):
+            passed.append(op)
+            op = op.parent_op
+        table = self._nearest.get(op, op)
+        self._nearest |= dict.fromkeys(passed, table)
+        return self.table(table)
 
     def resolve(self, user: Operation, reference: str | SymbolRefAttr) -> Operation | None:
         if isinstance(reference, str):

@@ -13,6 +13,8 @@ from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
 from mlirpy.ir.formats.draft import Token
 from mlirpy.syntax.engine.driver import pure
 
+TOO_DEEP = f"this is nested too deeply: at most {limits.MAX_NESTING:,} tokens may await their end"
+
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 _SIMPLE_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 

@@ -14,7 +14,7 @@ from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.ir import registry
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.formats.draft import Token
-from mlirpy.syntax.reading.base import Reader
+from mlirpy.syntax.reading.base import TOO_DEEP, Reader
 from mlirpy.syntax.reading.characters import unterminated_string
 
 _SIGNIFICANT = re.compile(r'->|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[][(){}<>"\0]')
@@ -81,7 +81,7 @@ def _end_of_body(reader: Reader, start: int) -> int:
         if mark in _CLOSING:
             awaited.append(_CLOSING[mark])
             if len(awaited) > limits.MAX_NESTING:
-                reader.fail("limit", "this is nested too deeply", (mark, match.start(), ""))
+                reader.fail("limit", TOO_DEEP, (mark, match.start(), ""))
         elif mark == '"':
             raise IRError(unterminated_string(reader.source, match.start()))
         elif len(mark) == 1:

@@ -11,12 +11,10 @@ from mlirpy.diagnostics.messages import plural
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
 from mlirpy.ir import registry
-from mlirpy.ir.affine_exprs import AffineExpr
-from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import DictionaryAttr
 from mlirpy.ir.blocks import Block, Region
-from mlirpy.ir.formats.draft import Argument, Draft, Subscripts, Target, Token
+from mlirpy.ir.formats.draft import Argument, Draft, Target, Token
 from mlirpy.ir.formats.ops import OpFormat, op_format
 from mlirpy.ir.operation import Operation, UnknownOp
 from mlirpy.ir.types import FunctionType
@@ -25,16 +23,16 @@ from mlirpy.syntax.engine.lexer import Refiner
 from mlirpy.syntax.engine.tables import Tables
 from mlirpy.syntax.reading import dialect_symbols, unknown_ops
 from mlirpy.syntax.reading.assembly import assemble, placed, take_properties, take_segments
-from mlirpy.syntax.reading.base import dim_at, symbol_at
 from mlirpy.syntax.reading.resources import ResourceReader
 from mlirpy.syntax.reading.scopes import RegionScope, ValueScopes
+from mlirpy.syntax.reading.subscripts import SubscriptReader
 from mlirpy.syntax.reading.tables import Declared, FormatMissing, rules_of
 
 WHOLE_PROPERTIES = ""
 """The key under which an unknown op keeps properties that are `{}` or not a dictionary."""
 
 
-class ModernReader(ResourceReader):
+class ModernReader(ResourceReader, SubscriptReader):
     """`suspects` are the ops whose mistakes were reported, which the verifier should pass over."""
 
     def __init__(self, source: Source, tables: Tables, allow_unregistered: bool) -> None:
@@ -50,9 +48,6 @@ class ModernReader(ResourceReader):
         self._values = ValueScopes(self)
         self._regions: list[RegionScope] = []
         self._open_ops: list[Draft] = []  # Those in custom syntax whose regions are being read.
-        self._subscript_variables: dict[str, AffineExpr] = {}
-        self._subscript_dims: list[Token] = []
-        self._subscript_symbols: list[Token] = []
 
     # What the lexer asks.
 
@@ -270,25 +265,3 @@ class ModernReader(ResourceReader):
 
     def successor(self, label: Token, uses: list[Token] | None, types: list[Type] | None) -> Target:
         return Target(label, uses or [], types or [])
-
-    def dim_operand(self, use: Token, is_symbol: bool = False) -> AffineExpr:
-        """A value keeps the role in which the subscripts first mention it."""
-        if self._variables is not None:
-            self.fail(
-                "syntax", f"a map or set cannot mention `{use[0]}`; pass it as an operand", use
-            )
-        known = self._subscript_variables
-        if use[0] not in known:
-            uses = self._subscript_symbols if is_symbol else self._subscript_dims
-            known[use[0]] = (symbol_at if is_symbol else dim_at)(len(uses))
-            uses.append(use)
-        return known[use[0]]
-
-    def symbol_operand(self, use: Token) -> AffineExpr:
-        return self.dim_operand(use, is_symbol=True)
-
-    def subscripts(self, exprs: list[AffineExpr] | None) -> Subscripts:
-        dims, symbols = self._subscript_dims, self._subscript_symbols
-        self._subscript_variables, self._subscript_dims, self._subscript_symbols = {}, [], []
-        map = AffineMap(len(dims), len(symbols), tuple(exprs or ()), ())
-        return Subscripts(map, dims + symbols)

@@ -8,7 +8,7 @@ from mlirpy.ir.formats.rules import SELECTOR_PREFIX
 from mlirpy.syntax.engine.driver import Stuck, is_token
 from mlirpy.syntax.engine.tables import END, STRAY, WORD, Tables
 from mlirpy.syntax.reading import unknown_ops
-from mlirpy.syntax.reading.base import Reader
+from mlirpy.syntax.reading.base import TOO_DEEP, Reader
 from mlirpy.syntax.reading.characters import explain_character, is_foreign
 
 # Where a state can start one of these rules, that says more than a list of its first tokens.
@@ -49,7 +49,7 @@ def explain(stuck: Stuck, tables: Tables, reader: Reader) -> Diagnostic:
     text, _, terminal = stuck.token
     location = reader.locate(stuck.token)
     if stuck.row is None:
-        return Diagnostic("limit", "this is nested too deeply", location)
+        return Diagnostic("limit", TOO_DEEP, location)
     if error := _bad_character(location, terminal):
         return error
     is_exponent = stuck.previous[2] == "INT" and reader.locate(stuck.previous).end == location.start
