@@ -57,6 +57,8 @@ def iteration_space(
     if [place.loops[at] for at in shown] != list(loops):
         raise bad_nest("each loop must lie inside the one before it", loops[-1].location)
     points, used = solve(loops[0].location, _chosen_points, nest, place, shown, given, default)
+    if window is not None:
+        points = solve(loops[0].location, _first_corner, points, shown, loops, window)
     iterations = solve(loops[0].location, _listed, points, shown, loops[0])
 
     def pairs_of(source: Access, sink: Access, level: int) -> list[DependentPair]:
@@ -97,6 +99,16 @@ def _chosen_points(
     return points, used
 
 
+def _first_corner(
+    points: isl.Set, shown: list[int], loops: Sequence[affine.For], window: int
+) -> isl.Set:
+    for at, loop in zip(shown, loops, strict=True):
+        if (first := points.dim_min_val(at)).is_int():
+            last = first.to_python() + window * loop.step - 1
+            points = points.upper_bound_val(DIM, at, number(last))
+    return points
+
+
 def _fix_parameters(
     formulas: Formulas, given: dict[str, int], default: int | None, loop: Operation
 ) -> tuple[isl.Set, dict[str, int]]:
@@ -124,6 +136,6 @@ def _listed(points: isl.Set, kept: list[int], loop: Operation) -> list[Iteration
     if points.count_val().gt(number(limits.MAX_LISTED_POINTS)):
         message = f"there are more than {limits.MAX_LISTED_POINTS:,} iterations or pairs to list"
         raise TooHard(message, loop.location)
-    found: list[Iteration] = []
-    points.foreach_point(lambda point: found.append(tuple(coordinates(point))))
-    return sorted(found)
+    found: list[isl.Point] = []
+    points.foreach_point(found.append)  # islpy would print any error of a callback, and go on.
+    return sorted(tuple(coordinates(point)) for point in found)
