@@ -14,6 +14,7 @@ from benchmarks.frame import ROOT, Bench, hardware
 
 SUITES = {
     "reading": "parse, verify, print, start-up and memory, beside xDSL, pymlir and mlir-opt",
+    "growth": "time and memory on ten times the input",
     "sizes": "the largest programs, and input past the limits, under a cap on memory",
     "execution": "a matrix product, beside xDSL's interpreter and plain Python",
     "passes": "canonicalize and cse beside xDSL, and how the time of each pass grows",

@@ -8,7 +8,9 @@ import tracemalloc
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from benchmarks.frame import cpu_time
+from benchmarks.frame import Bench, cpu_time
+
+TASKS = ("parse", "verify", "print")
 
 
 class Reader(NamedTuple):
@@ -68,13 +70,26 @@ def times(tool: str, texts: list[str], repeats: int) -> dict[str, float]:
     }
 
 
+def least_times(bench: Bench, runs: list[tuple[str, list[str]]]) -> list[dict[str, float]]:
+    """For each tool and its texts. They take turns, so a slow spell of the machine hits all."""
+    rounds = [
+        [bench.call(tool, times, tool, texts, 1) for tool, texts in runs]
+        for _ in range(1 if bench.is_quick else 3)
+    ]
+    return [
+        {task: min(seconds[task] for seconds in of_run) for task in TASKS}
+        for of_run in zip(*rounds, strict=True)
+    ]
+
+
 def _print_time(reader: Reader, modules: list[Any], repeats: int) -> float:
     return cpu_time(lambda: list(map(reader.print, modules)), repeats)
 
 
-def parse_time(tool: str, text: str) -> float:
+def parse_time(tool: str, warm_up: str, text: str) -> float:
     reader = READERS[tool]()
-    return cpu_time(lambda: reader.parse(text), 2)
+    reader.parse(warm_up)
+    return cpu_time(lambda: reader.parse(text), 1)
 
 
 def peak_memory(tool: str, text: str) -> int:

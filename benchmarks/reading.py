@@ -11,13 +11,11 @@ from typing import NamedTuple
 
 from benchmarks import probes
 from benchmarks.frame import POLYBENCH, ROOT, Bench, Table, command_time
-from benchmarks.workloads import KINDS, generate
+from benchmarks.probes import TASKS
+from benchmarks.workloads import generate
 
 # xDSL recurses on the depth of a nest, and cannot read a deeper one.
-SIZES = {"kernels": 5_000, "straight": 5_000, "cfg": 5_000, "generic": 5_000, "chain": 5_000}
-SIZES |= {"nested": 100}
-GROWTH_SIZES = dict.fromkeys(KINDS, 2_000) | {"dense": 50_000, "nested": 100, "long_sum": 100}
-TASKS = ("parse", "verify", "print")
+SIZES = dict.fromkeys(("kernels", "straight", "cfg", "generic", "chain"), 3_000) | {"nested": 100}
 MLIR_OPT = "mlir-opt-22"
 
 AFFINE_IF = re.compile(r"^( *)affine\.if .*?^\1\}\n", re.MULTILINE | re.DOTALL)
@@ -38,15 +36,13 @@ def run(bench: Bench) -> Iterator[Table]:
     compileall.compile_dir(ROOT / "mlirpy", quiet=1)  # As pip does for what it installs.
     scale = 5 if bench.is_quick else 1
     inputs = {kind: [generate(kind, size // scale)] for kind, size in SIZES.items()}
-    inputs["nested"] *= 20
+    inputs["nested"] *= 10
     if kernels := sorted(POLYBENCH.glob("*.mlir")):
         inputs["polybench"] = [path.read_text(encoding="utf-8") for path in kernels]
     inputs = {kind: [AFFINE_IF.sub("", text) for text in texts] for kind, texts in inputs.items()}
     rates = {kind: _rates(bench, texts) for kind, texts in inputs.items()}
     memory = {kind: _bytes_per_op(bench, texts[0]) for kind, texts in inputs.items()}
     memory.pop("polybench", None)  # One kernel is too small to say.
-    sizes = {kind: size // scale for kind, size in GROWTH_SIZES.items()}
-    growth = {kind: _growth(bench, kind, size) for kind, size in sizes.items()}
     rows = [
         _speed_row("Parse, with locations", rates, "parse", "6×; 4× on every kind"),
         ["Parse in pymlir", "", _pymlir_rate(bench), "", ""],
@@ -55,7 +51,6 @@ def run(bench: Bench) -> Iterator[Table]:
         _dense_row(bench, 1_000_000 // scale**2),
         _start_row(bench),
         _memory_row(memory.values()),
-        _growth_row(growth.values()),
     ]
     yield Table("Summary", ["Measure", "mlirpy", "Peer (xDSL)", "Ratio", "Target"], rows)
     yield Table(
@@ -63,33 +58,13 @@ def run(bench: Bench) -> Iterator[Table]:
         ["Kind", "Parse", "Parse and verify", "Print", "Times slower than mlir-opt"],
         [_kind_row(kind, rate) for kind, rate in rates.items()],
     )
-    yield Table(
-        "Ten times the input",
-        ["Kind", "Size", "Parse", "Parse and verify", "Print", "Memory"],
-        [
-            [kind, f"{size:,} to {10 * size:,}", *(f"{factor:.1f}×" for factor in growth[kind])]
-            for kind, size in sizes.items()
-        ],
-    )
-
-
-def _times(bench: Bench, runs: list[tuple[str, list[str]]]) -> list[dict[str, float]]:
-    """The least times of each run. They take turns, so a slow spell of the machine hits all."""
-    rounds = [
-        [bench.call(tool, probes.times, tool, texts, 1) for tool, texts in runs]
-        for _ in range(1 if bench.is_quick else 3)
-    ]
-    return [
-        {task: min(times[task] for times in of_run) for task in TASKS}
-        for of_run in zip(*rounds, strict=True)
-    ]
 
 
 def _rates(bench: Bench, texts: list[str]) -> Rates:
     ops = probes.op_count(texts)
     ours, xdsl = (
         {task: ops / seconds for task, seconds in times.items()}
-        for times in _times(bench, [("mlirpy", texts), ("xdsl", texts)])
+        for times in probes.least_times(bench, [("mlirpy", texts), ("xdsl", texts)])
     )
     return Rates(ours, xdsl, ops / _mlir_opt_time(texts) if shutil.which(MLIR_OPT) else None)
 
@@ -130,8 +105,8 @@ def _pymlir_rate(bench: Bench) -> str:
 
 
 def _dense_row(bench: Bench, count: int) -> list[str]:
-    text = generate("dense", count)
-    ours, xdsl = (bench.call(tool, probes.parse_time, tool, text) for tool in probes.READERS)
+    texts = generate("dense", 10), generate("dense", count)
+    ours, xdsl = (bench.call(tool, probes.parse_time, tool, *texts) for tool in probes.READERS)
     rates = (f"{count / seconds:,.0f} numbers/s" for seconds in (ours, xdsl))
     return [f"A dense literal of {count:,} numbers", *rates, f"{xdsl / ours:.0f}×", "20×"]
 
@@ -152,17 +127,3 @@ def _bytes_per_op(bench: Bench, text: str) -> list[float]:
 def _memory_row(by_kind: Iterable[list[float]]) -> list[str]:
     spans = (_span(of_tool, "B an op") for of_tool in zip(*by_kind, strict=True))
     return ["Peak memory", *spans, "", "under 1,400 B"]
-
-
-def _growth(bench: Bench, kind: str, size: int) -> list[float]:
-    """By what factor the time of each task grows, and then the memory."""
-    small, large = generate(kind, size), generate(kind, 10 * size)
-    ten_small, one_large = _times(bench, [("mlirpy", [small] * 10), ("mlirpy", [large])])
-    less, more = (bench.call("mlirpy", probes.peak_memory, "mlirpy", t) for t in (small, large))
-    return [*(10 * one_large[task] / ten_small[task] for task in TASKS), more / less]
-
-
-def _growth_row(by_kind: Iterable[list[float]]) -> list[str]:
-    *times, memory = map(max, zip(*by_kind, strict=True))
-    worst = f"at most {max(times):.1f}× the time, {memory:.1f}× the memory"
-    return ["Ten times the input", worst, "", "", "13× and 11×"]
