@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, suppress
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -136,7 +136,7 @@ def ending(status: int) -> str:
     return f"was killed by signal {-status} ({signal.strsignal(-status)})"
 
 
-def spread(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
+def spread(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Generator[R, None, None]:
     """Like `map`, on `jobs` processes; 0 means one for each core. Close it to stop early."""
     cores = os.cpu_count() or 1
     jobs = min(jobs or cores, 4 * cores)

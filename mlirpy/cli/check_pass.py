@@ -1,0 +1,92 @@
+"""Look for a program that a pass breaks, and print the smallest.
+
+  mlirpy check-pass canonicalize,cse
+  mlirpy check-pass my_pass.py                  or my_pass.py:NAME, to choose among several
+  mlirpy check-pass --command './my-opt --fold' it reads modern text and prints the result
+
+Files and folders after the pass are used in place of the bundled programs.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+from functools import partial
+from typing import Any
+
+from mlirpy.cli import console, files, progress
+from mlirpy.cli.console import Exit, UsageError
+from mlirpy.cli.parallel import natural, positive
+from mlirpy.fuzz.checking.campaign import Campaign, FuzzerError
+from mlirpy.fuzz.checking.deadlines import OutOfTime, time_limit
+from mlirpy.fuzz.checking.pass_files import NoPassFound, pass_in_file
+from mlirpy.fuzz.checking.subjects import Command, InProcess, Isolated, Subject
+from mlirpy.rewrite import PipelineError
+
+_PYTHON_FILE = re.compile(r"(.*\.py)(?::([\w-]+))?", re.DOTALL)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("words", nargs="*", metavar="PASS [FILE ...]", help="a pipeline or FILE.py, and programs")
+    add("-p", "--pass-pipeline", metavar="PIPELINE", help="the same as giving it as PASS")
+    add("--command", metavar="CMD", help="a shell command line, in place of PASS")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    add("--variants", type=natural, default=20, metavar="N", help="more takes longer; default: 20")
+    add("--fuel", type=natural, default=100_000, metavar="N", help="ops in a run; default: 100000")
+    add("--timeout", type=positive, default=10.0, metavar="SECONDS", help="a program; default: 10")
+    add("-j", "--jobs", type=natural, default=0, metavar="N", help="default: one for each core")
+    add("-o", "--output", metavar="OUT", help="also write the program that fails to this file")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    if not args.fuel:
+        raise UsageError("`--fuel` must be at least 1")
+    try:
+        subject, paths = _subject(args)
+    except PipelineError as error:
+        console.report(error.diagnostics)
+        return Exit.BAD_CALL
+    except OutOfTime:
+        console.show(f"timeout: loading the pass did not finish in {args.timeout:g} seconds")
+        return Exit.BAD_IR
+    programs = [files.load(path) for path in files.find(paths)] or None
+    with subject:
+        campaign = Campaign(
+            subject, programs, args.seed, args.variants, fuel=args.fuel, timeout=args.timeout
+        )
+        console.tell(f"trying {len(campaign.trials):,} programs; repeat with --seed {args.seed}")
+        try:
+            track = partial(progress.track, total=len(campaign.trials), label="checking")
+            report = campaign.run(args.jobs, track)
+        except FuzzerError as error:
+            console.complain(f"this is a bug in mlirpy, not in the pass: {error}")
+            return Exit.BAD_IR
+    console.show(str(report))
+    if args.output and report.counterexample:
+        files.write(args.output, str(report.counterexample.before))
+    return Exit.OK if report.ok else Exit.BAD_IR
+
+
+def _subject(args: argparse.Namespace) -> tuple[Subject, list[str]]:
+    """The pass, and the words that name programs."""
+    paths = [w for w in args.words if w == "-" or w.endswith(".mlir") or os.path.isdir(w)]
+    named = [word for word in args.words if word not in paths]
+    named += [flag for flag in (args.pass_pipeline, args.command) if flag is not None]
+    if len(named) != 1 or not named[0].strip():
+        raise UsageError("name one pass: a pipeline, a Python file, or `--command CMD`")
+    if args.command:
+        return Command(args.command), paths
+    my_pass: Any = named[0]
+    if file := _PYTHON_FILE.fullmatch(my_pass):
+        try:
+            with time_limit(args.timeout):
+                my_pass = pass_in_file(*file.groups())
+        except NoPassFound as error:
+            raise UsageError(str(error)) from None
+    try:
+        InProcess(my_pass)  # A mistake in it should not be found only in the child.
+    except TypeError as error:
+        raise UsageError(str(error)) from None
+    return Isolated(named[0], lambda: my_pass), paths

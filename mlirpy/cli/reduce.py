@@ -1,0 +1,109 @@
+"""Shrink a file while a command still fails on it, and print what is left.
+
+  mlirpy reduce crash.mlir --test 'mlir-opt --canonicalize'
+  mlirpy reduce big.mlir --test '! ./my-opt {} | grep -q poison'
+
+The command gets each candidate on standard input, and its path in place of `{}`, `$1` or FILE. If
+it has none of these, and no `-`, pipe or the like, the path is added at its end. It must fail as
+it did at first: with the same status, and the same first error but for names and numbers.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import shlex
+import sys
+import tempfile
+
+from mlirpy.cli import console, files
+from mlirpy.cli.console import Exit, UsageError
+from mlirpy.cli.parallel import positive
+from mlirpy.diagnostics.messages import plural, shorten
+from mlirpy.fuzz.checking.shell import NOT_RUNNABLE, Finished, run_command
+from mlirpy.fuzz.reducing.search import GiveUp
+from mlirpy.fuzz.reducing.texts import reduce_text
+
+_ERROR = re.compile(r"(?:error|assert).*", re.IGNORECASE)
+_PARTICULARS = re.compile(r"[%^@][\w.$#-]+|0x[0-9a-f]+|\d+")
+_QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
+_READS_STANDARD_INPUT = re.compile(r"[|;&<>()\n]|(?<!\S)(?:-|/dev/stdin)(?!\S)|^\s*exit\b")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", metavar="FILE", help="a file or -; it need not be valid")
+    add("--test", required=True, metavar="CMD", help="a shell command line that fails on the file")
+    add("--match", metavar="TEXT", help="it must print this, rather than the same first error")
+    add("--timeout", type=positive, default=10.0, metavar="SECONDS", help="a test; default: 10")
+    add("-o", "--output", default="-", metavar="OUT", help="default: -")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    with open(sys.stdin.fileno() if args.path == "-" else args.path, "rb") as file:
+        text = file.read().decode(errors="surrogateescape")
+    with tempfile.TemporaryDirectory(prefix="mlirpy-") as folder:
+        name = "input.mlir" if args.path == "-" else os.path.basename(args.path)
+        test = _Test(args, os.path.join(folder, name), text)
+        smallest = reduce_text(text, test.still_fails)
+    files.write(args.output, smallest)
+    sizes = f"{plural(len(text.splitlines()), 'line')} to {len(smallest.splitlines())}"
+    console.tell(f"reduced {sizes}, in {plural(test.count, 'test')}")
+    if not smallest.strip():
+        console.tell("the command fails even on an empty file: does it read the candidate?")
+    return Exit.INTERRUPTED if test.was_interrupted else Exit.OK
+
+
+class _Test:
+    def __init__(self, args: argparse.Namespace, path: str, original: str) -> None:
+        self._path, self._match, self._seconds = path, args.match, args.timeout
+        self._line = _command_line(args.test, args.path, path)
+        self.count, self.was_interrupted = 0, False
+        first = self._run(original)
+        if first.status in NOT_RUNNABLE:
+            raise UsageError(f"cannot run the command: {shorten(_printed(first).strip())}")
+        if first.status == 0:
+            raise UsageError("the command succeeds on the file; to invert it, put `!` before it")
+        if self._match and self._match not in _printed(first):
+            raise UsageError(f"the command fails on the file, but does not print `{self._match}`")
+        self._symptom, self._lines = self._symptom_of(first), len(original.splitlines())
+
+    def _run(self, text: str) -> Finished:
+        data = text.encode(errors="surrogateescape")
+        files.write(self._path, data)
+        self.count += 1
+        return run_command(self._line, data, self._seconds)
+
+    def _symptom_of(self, run: Finished) -> object:
+        printed = _printed(run).replace(self._path, "")
+        if self._match is not None:
+            return run.status, self._match in printed
+        error = _ERROR.search(printed) if run.status is not None else None
+        return run.status, error and _PARTICULARS.sub("", error[0])
+
+    def still_fails(self, text: str) -> bool:
+        """After Ctrl-C, what has been reached is kept."""
+        if console.is_interactive():
+            console.status(f"reducing: {plural(self._lines, 'line')} left, test {self.count}")
+        try:
+            fails = not self.was_interrupted and self._symptom_of(self._run(text)) == self._symptom
+        except KeyboardInterrupt:
+            self.was_interrupted = True
+        if self.was_interrupted:
+            raise GiveUp
+        self._lines = len(text.splitlines()) if fails else self._lines
+        return fails
+
+
+def _printed(run: Finished) -> str:
+    return (run.errors + b"\n" + run.output).decode(errors="replace")
+
+
+def _command_line(test: str, original: str, candidate: str) -> str:
+    path = shlex.quote(candidate)
+    file = "" if original == "-" else "|" + re.escape(original)
+    line, count = re.subn(rf"""(?<![^\s<=])(["']?)(?:\{{\}}{file})\1(?![^\s;|&)])""", lambda _: path, test)
+    if not (count or "$1" in test or _READS_STANDARD_INPUT.search(_QUOTED.sub("", test))):
+        line += f" {path}"
+    return f"set -- {path}; {line}" if os.name == "posix" else line

@@ -1,0 +1,73 @@
+"""The programs on which `check_pass` tries a pass, unless it is given others.
+
+Those in `bundled` are written by hand, each round a trap. `tables` lists scalar expressions, and
+`control`, `nests` and `memory_programs` make random ones.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from mlirpy.fuzz.memory_programs import memory_program
+from mlirpy.fuzz.programs import tables, terms
+from mlirpy.fuzz.programs.control import random_program
+from mlirpy.fuzz.programs.nests import random_nests
+from mlirpy.ir import f32, f64, i1, i8, i32, i64, index
+
+
+class Recipe(NamedTuple):
+    """A program that is written only when it is needed."""
+
+    name: str
+    write: Callable[[Random], str]
+
+
+def bundled() -> list[Recipe]:
+    def read(path: Path, _: Random) -> str:
+        return path.read_text(encoding="utf-8")
+
+    paths = sorted((Path(__file__).parent / "bundled").glob("*.mlir"))
+    return [Recipe(path.name, partial(read, path)) for path in paths]
+
+
+def generated(rounds: int, with_aggregates: bool) -> list[Recipe]:
+    writers = [random_program] * 5 + [random_nests] + [memory_program] * with_aggregates
+    return [Recipe(f"{w.__name__} {n}", w) for n, w in enumerate(writers * rounds)]
+
+
+def single_ops() -> Iterator[Recipe]:
+    for type in (i32, f32, *tables.INTEGERS[1:], *tables.FLOATS[1:]):
+        operators = tables.all_operators(type)
+        for start in range(0, len(operators), 16):
+            yield _table(f"ops on {type}", tables.alone, type, operators[start : start + 16])
+
+
+def casts_and_choices() -> Iterator[Recipe]:
+    for type in (i32, f32, i1, i8):
+        yield _table(f"choices of {type}", tables.choices, type)
+    for type in tables.INTEGERS + tables.FLOATS:
+        yield _table(f"casts of {type}", tables.conversions, type)
+    for types in ((i8, i32), (i32, i8), (i1, i32), (i32, index), (i64, f32), (f64, f32), (f32, f64)):
+        yield _table("ops across casts", tables.across_casts, *types)
+
+
+def pairs_of_ops() -> Iterator[Recipe]:
+    """The ops that rules most often look through come first, and get each usual constant."""
+    common = ["addi", "subi", "muli", "xori", "andi", "shli", *terms.FLOAT_OPS[:4]]
+    for inner in (*common, *(op for op in terms.INTEGER_OPS if op not in common)):
+        name = f"ops on the result of {inner}"
+        yield _table(name, tables.nested, inner, tables.SHAPES, [0])
+        yield _table(name, tables.nested, inner, tables.CONSTANT_SHAPES, [2, 2, 4, 3])
+    for inner, number in [(op, 1) for op in common[:6]] + [("subi", 0), ("xori", -1)]:
+        name = f"ops on the only use of {inner}"
+        yield _table(name, tables.nested, inner, tables.CONSTANT_SHAPES, [number], share=False)
+
+
+def _table(
+    name: str, list_terms: Callable[..., Iterable[terms.Term]], *given: Any, share: bool = True
+) -> Recipe:
+    return Recipe(name, lambda random: terms.functions_for(list_terms(*given, random), share))
