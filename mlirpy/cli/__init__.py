@@ -34,6 +34,8 @@ COMMANDS = {
     "view": "draw a function: its CFG, dominator tree, uses or iterations",
     "fuzz": "print a variant of a file that behaves the same",
     "replay": "apply a saved list of transformations",
+    "check-pass": "look for a program that a pass breaks, and print the smallest",
+    "reduce": "shrink a file while a command still fails on it",
 }
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000

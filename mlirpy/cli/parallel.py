@@ -14,6 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MAX_BATCH = 16
+_MAX_SECONDS = 1_000_000
 
 
 def add_jobs_argument(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +27,13 @@ def natural(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"expected a whole number, found `{text}`")
     return int(text)
+
+
+def positive(text: str) -> float:
+    """An argument type for seconds."""
+    if not (text.replace(".", "", 1).isdecimal() and 0 < float(text) <= _MAX_SECONDS):
+        raise argparse.ArgumentTypeError(f"expected up to {_MAX_SECONDS} seconds, found `{text}`")
+    return float(text)
 
 
 def ordered_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]:

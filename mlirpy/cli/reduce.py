@@ -103,7 +103,9 @@ def _printed(run: Finished) -> str:
 def _command_line(test: str, original: str, candidate: str) -> str:
     path = shlex.quote(candidate)
     file = "" if original == "-" else "|" + re.escape(original)
-    line, count = re.subn(rf"""(?<![^\s<=])(["']?)(?:\{{\}}{file})\1(?![^\s;|&)])""", lambda _: path, test)
+    line, count = re.subn(
+        rf"""(?<![^\s<=])(["']?)(?:\{{\}}{file})\1(?![^\s;|&)])""", lambda _: path, test
+    )
     if not (count or "$1" in test or _READS_STANDARD_INPUT.search(_QUOTED.sub("", test))):
         line += f" {path}"
     return f"set -- {path}; {line}" if os.name == "posix" else line

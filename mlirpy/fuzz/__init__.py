@@ -1,6 +1,7 @@
 """Transformations that keep a program's behaviour, and the testing of passes with them.
 
 Start with `protocol`. The kinds are in `values`, `blocks`, `selections`, `dead_code` and `returns`.
+`checking` has `check_pass`, which draws on `programs` and `reducing`.
 """
 
 from mlirpy.fuzz.blocks import (
@@ -10,6 +11,9 @@ from mlirpy.fuzz.blocks import (
     RouteThroughMerge,
     SplitBlock,
 )
+from mlirpy.fuzz.checking.campaign import FuzzerError, check_pass
+from mlirpy.fuzz.checking.reports import Counterexample, Report
+from mlirpy.fuzz.checking.subjects import Command
 from mlirpy.fuzz.context import Context, OverflowNames
 from mlirpy.fuzz.dead_code import (
     AddDeadBlock,
@@ -38,8 +42,11 @@ __all__ = [
     "AddDeadReturn",
     "AddPreheader",
     "AddSynonym",
+    "Command",
     "Context",
+    "Counterexample",
     "Fresh",
+    "FuzzerError",
     "LowerToFlow",
     "MergeFunctionReturns",
     "MergeInfo",
@@ -48,6 +55,7 @@ __all__ = [
     "OverflowNames",
     "PermuteBlocks",
     "ReplaceWithSynonym",
+    "Report",
     "RouteThroughMerge",
     "SavedList",
     "SplitBlock",
@@ -57,6 +65,7 @@ __all__ = [
     "Variant",
     "Verdict",
     "WrapInSelection",
+    "check_pass",
     "fuzz",
     "merge_returns",
     "replay",

@@ -107,7 +107,7 @@ class Campaign:
             baseline, runs = Baseline(trial.read(), self.fuel), None
         else:
             baseline, runs = self._original(trial)
-        before, steps = baseline.module, []
+        before, steps = baseline.module, list[Transformation]()
         if trial.variant:
             assert runs is not None
             runs = runs[trial.variant % _SHARES :: _SHARES] if len(runs) > 4 * _SHARES else runs

@@ -92,7 +92,9 @@ class Minimiser:
         return draft
 
     def _attempt(self, draft: Draft) -> bool:
-        if len(self._verdicts) > _MAX_TRIES or (self._hangs and time.monotonic() > self._give_up_at):
+        if len(self._verdicts) > _MAX_TRIES or (
+            self._hangs and time.monotonic() > self._give_up_at
+        ):
             raise GiveUp
         try:
             verify(draft.module)
@@ -120,7 +122,9 @@ class Minimiser:
                 return None
         applied = self._subject.apply(draft.module, seconds)
         failure = failure_of(applied, baseline, runs)
-        return Witness(draft.module, applied, failure) if failure and self._is_alike(failure) else None
+        return (
+            Witness(draft.module, applied, failure) if failure and self._is_alike(failure) else None
+        )
 
     def _is_alike(self, failure: Failure) -> bool:
         known = self.best.failure

@@ -40,7 +40,7 @@ def generated(rounds: int, with_aggregates: bool) -> list[Recipe]:
 
 
 def single_ops() -> Iterator[Recipe]:
-    for type in (i32, f32, *tables.INTEGERS[1:], *tables.FLOATS[1:]):
+    for type in dict.fromkeys([*tables.FLOATS[:1], *tables.INTEGERS, *tables.FLOATS]):
         operators = tables.all_operators(type)
         for start in range(0, len(operators), 16):
             yield _table(f"ops on {type}", tables.alone, type, operators[start : start + 16])
@@ -51,7 +51,15 @@ def casts_and_choices() -> Iterator[Recipe]:
         yield _table(f"choices of {type}", tables.choices, type)
     for type in tables.INTEGERS + tables.FLOATS:
         yield _table(f"casts of {type}", tables.conversions, type)
-    for types in ((i8, i32), (i32, i8), (i1, i32), (i32, index), (i64, f32), (f64, f32), (f32, f64)):
+    for types in (
+        (i8, i32),
+        (i32, i8),
+        (i1, i32),
+        (i32, index),
+        (i64, f32),
+        (f64, f32),
+        (f32, f64),
+    ):
         yield _table("ops across casts", tables.across_casts, *types)
 
 

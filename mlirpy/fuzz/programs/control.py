@@ -11,15 +11,18 @@ from mlirpy.graphs import DominatorTree
 from mlirpy.ir import FloatType, MemRefType, Type, f32, f64, i1, i8, i32, i64, index
 
 _MAX_DEPTH = 2
+_NUMBERS: list[Scalar] = [i32, i32, i32, i32, i64, i8, f32, f64]
 
 
 def random_program(random: Random) -> str:
     """A module with a public `@main`, and the functions and globals that it may use."""
-    number: Scalar = random.choice([i32, i32, i32, i32, i64, i8, f32, f64])
+    number = random.choice(_NUMBERS)
     row, cell = MemRefType((4,), number), MemRefType((), number)
     contents = joined([f"{n}.0" if isinstance(number, FloatType) else n for n in (3, 5, 7, 9)])
     kinds = {"table": '"private" constant', "hidden": '"private"', "shared": ""}
-    texts = [f"memref.global {k} @{name} : {row} = dense<[{contents}]>" for name, k in kinds.items()]
+    texts = [
+        f"memref.global {k} @{name} : {row} = dense<[{contents}]>" for name, k in kinds.items()
+    ]
     externals = [Callee("show", [number], []), Callee("ask", [number], [number])]
     callees = random.sample([*externals, Callee("update", [random.choice((row, cell))], [])], 2)
     texts += [f"func.func private @{n}({joined(i)}) -> ({joined(o)})" for n, i, o in callees]
@@ -80,7 +83,9 @@ class _FunctionWriter(StatementWriter):
         self.lines.append(f"{joined(results)} = " * bool(types) + header)
         return results
 
-    def _region(self, arguments: Sequence[Var], end: Callable[[], None], opening: str = "{") -> None:
+    def _region(
+        self, arguments: Sequence[Var], end: Callable[[], None], opening: str = "{"
+    ) -> None:
         outside = len(self.scope)
         self.lines.append(opening)
         self.enter(arguments)
@@ -154,7 +159,9 @@ class _FunctionWriter(StatementWriter):
 
         def test() -> None:
             go_on = self.binary("cmpi slt,", before[0], limit)
-            self.lines.append(f"scf.condition({go_on}) {typed([before[0], *self.picks(types[1:])])}")
+            self.lines.append(
+                f"scf.condition({go_on}) {typed([before[0], *self.picks(types[1:])])}"
+            )
 
         def advance() -> None:
             trips = self.binary("addi", after[0], self.constant(1, index))
@@ -177,8 +184,11 @@ class _FunctionWriter(StatementWriter):
         tree = DominatorTree(0, targets.__getitem__)
         arguments = [self.fresh([index, *self._carried()]) for _ in range(size)]
         arguments[0] = [self.constant(0, index)]
-        scopes, texts, entry = {}, [], self.lines
-        for block in sorted(range(size), key=lambda b: len([*tree.dominators(b)]) if b in tree else size):
+        scopes: dict[int, list[Var]] = {}
+        texts, entry = [], self.lines
+        for block in sorted(
+            range(size), key=lambda b: len([*tree.dominators(b)]) if b in tree else size
+        ):
             if block:
                 self.scope = [*scopes[(tree.parent(block) or 0) if block in tree else 0]]
                 self.lines = [f"^b{block}({declared(arguments[block])}):"]
@@ -211,7 +221,10 @@ class _FunctionWriter(StatementWriter):
         for target in targets:
             passed = self.picks([argument.type for argument in arguments[target][1:]])
             if target <= block and self.random.random() < 0.3:
-                passed = [a if a in self.scope else p for a, p in zip(arguments[target][:0:-1], passed, strict=True)]
+                passed = [
+                    a if a in self.scope else p
+                    for a, p in zip(arguments[target][:0:-1], passed, strict=True)
+                ]
             edges.append(f"^b{target}({typed([trips, *passed])})")
         if len(edges) == 1:
             self.lines.append(f"cf.br {edges[0]}")

@@ -22,7 +22,9 @@ def random_nests(random: Random) -> str:
         for name in "tu"[: random.choice((1, 1, 2))]:
             statement = _statement(random, name, ["%i", "%j"])
             if random.random() < 0.2:
-                test = random.choice(("i - j >= 0", "(i - j) mod 3 == 0", "(j - 3) floordiv 2 >= 0"))
+                test = random.choice(
+                    ("i - j >= 0", "(i - j) mod 3 == 0", "(j - 3) floordiv 2 >= 0")
+                )
                 statement = [f"affine.if affine_set<(i, j) : ({test})>(%i, %j) {{", *statement, "}"]
             lines += statement
         lines.append("}}")

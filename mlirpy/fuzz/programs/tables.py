@@ -60,7 +60,7 @@ def nested(
     inner: str, shapes: Sequence[str], numbers: Sequence[float], random: Random
 ) -> Iterator[Term]:
     """(x + y) - y, (x * 2) / 2, (x + 1) > x. The constant `c` is drawn from `numbers`."""
-    types = [f32, f32, f64] if inner in terms.FLOAT_OPS else [i32, i32, i32, i8, i8, i64, index]
+    types = FLOATS[:2] if inner in terms.FLOAT_OPS else [*INTEGERS[:3], *INTEGERS[:2], INTEGERS[4]]
     for shape in shapes:
         type = random.choice(types)
         leaves = {name: variable(name, type) for name in "xyz"}

@@ -202,7 +202,9 @@ def drop_arguments(draft: Draft) -> Iterator[Edit]:
 
     for block in draft.blocks():
         if not block.is_entry or isinstance(block.parent_op, FunctionLike):
-            yield from (partial(drop, block, a.index) for a in block.arguments[::-1] if not a.is_used)
+            yield from (
+                partial(drop, block, a.index) for a in block.arguments[::-1] if not a.is_used
+            )
 
 
 def drop_attributes(draft: Draft) -> Iterator[Edit]:
