@@ -8,13 +8,15 @@ from typing import Literal
 from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
-from mlirpy.ir.collector import collector_paused
+from mlirpy.ir.collector import collect_if_grown, collector_paused
 from mlirpy.syntax.classic.detection import is_classic
 from mlirpy.syntax.decoding import decode, read_file
 from mlirpy.syntax.parsing import parse_modern
 from mlirpy.verifier.traversal import diagnose
 
 Syntax = Literal["classic", "modern"]
+
+_LARGE_TEXT = 200_000
 
 
 def parse(
@@ -56,6 +58,8 @@ def parse_source(
         from mlirpy.syntax.classic.parsing import parse_classic  # Modern text need not load it.
 
         read = parse_classic
+    if len(source.text) > _LARGE_TEXT:
+        collect_if_grown()
     with collector_paused():
         module, errors, suspects = read(source, allow_unregistered)
         if verify:

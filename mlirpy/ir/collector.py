@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+SPARE_BLOCKS = 3_000_000  # Of memory: about 250 MB.
+_blocks_after_collecting = 0
 
 
 @contextmanager
@@ -18,3 +22,15 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def collect_if_grown() -> None:
+    """Free the IR that is no longer used, if the heap has doubled since this last did so.
+
+    Only the collector frees IR, which is full of cycles. It counts a whole pause as one step, so
+    a loop over large files would otherwise pile up some twenty dead modules.
+    """
+    global _blocks_after_collecting
+    if gc.isenabled() and sys.getallocatedblocks() > 2 * _blocks_after_collecting + SPARE_BLOCKS:
+        gc.collect()
+        _blocks_after_collecting = sys.getallocatedblocks()

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,6 +13,7 @@ from support import ROOT, errors_of
 
 import mlirpy
 from benchmarks.workloads import KINDS, generate
+from mlirpy.ir import collector
 from mlirpy.syntax.engine import building, cache
 from mlirpy.syntax.reading.tables import fixed_tables
 
@@ -159,3 +161,25 @@ def test_the_collector_is_left_as_it_was():
         assert not gc.isenabled()
     finally:
         gc.enable()
+
+
+def test_a_loop_over_large_files_does_not_pile_up_their_modules(monkeypatch):
+    monkeypatch.setattr(collector, "SPARE_BLOCKS", 0)
+    monkeypatch.setattr(collector, "_blocks_after_collecting", 0)
+    module = mlirpy.parse("module {}")
+    gc.collect()  # Now it is old, and no small collection will free it.
+    module = weakref.ref(module)
+    mlirpy.parse("// long\n" * 30_000)
+    assert module() is None
+
+
+def test_a_spawned_worker_knows_what_a_script_declared(tmp_path):
+    (tmp_path / "toy.py").write_text(
+        'from mlirpy.ir import Operation\nclass Nop(Operation, name="toy.nop"): pass\n'
+    )
+    for name in "ab":
+        (tmp_path / f"{name}.mlir").write_text('"toy.nop"() : () -> ()')
+    arguments = ["verify", "--strict", "-j2", "--load", str(tmp_path / "toy.py"), str(tmp_path)]
+    code = "import multiprocessing, mlirpy.cli; multiprocessing.set_start_method('spawn')"
+    output, _ = python(f"{code}; mlirpy.cli.main({arguments!r})").communicate()
+    assert output.endswith("2 files: 2 ok, 0 failed\n")
