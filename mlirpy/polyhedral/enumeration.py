@@ -59,19 +59,20 @@ def iteration_space(
     points, used = solve(loops[0].location, _chosen_points, nest, place, shown, given, default)
     if window is not None:
         points = solve(loops[0].location, _first_corner, points, shown, loops, window)
-    iterations = solve(loops[0].location, _listed, points, shown, loops[0])
+    iterations = _rows(solve(loops[0].location, _listed, points, shown, loops[0]))
 
-    def pairs_of(source: Access, sink: Access, level: int) -> list[DependentPair]:
+    def pairs_of(source: Access, sink: Access, level: int) -> tuple[list[isl.Point], bool]:
         found, doubt = nest.conflict(source, sink, level)
         both = found.intersect_domain(points).intersect_range(points).wrap().flatten()
-        rows = _listed(both, shown + [nest.formulas.width + at for at in shown], loops[0])
-        kind, half = kind_of(source, sink), len(shown)
-        return [DependentPair(row[:half], row[half:], kind, not doubt) for row in rows]
+        kept = shown + [nest.formulas.width + at for at in shown]
+        return _listed(both, kept, loops[0]), not doubt
 
     pairs: set[DependentPair] = set()
     for source, sink, level in nest.candidates():
         if level in shown:
-            pairs.update(solve(sink.op.location, pairs_of, source, sink, level))
+            found, is_exact = solve(sink.op.location, pairs_of, source, sink, level)
+            kind, half = kind_of(source, sink), len(shown)
+            pairs.update(DependentPair(r[:half], r[half:], kind, is_exact) for r in _rows(found))
     for at, loop in enumerate(loops):
         if carried_values(loop):
             steps = pairwise(iterations)
@@ -125,7 +126,7 @@ def _fix_parameters(
     return known, used
 
 
-def _listed(points: isl.Set, kept: list[int], loop: Operation) -> list[Iteration]:
+def _listed(points: isl.Set, kept: list[int], loop: Operation) -> list[isl.Point]:
     """The points of a set whose parameters are fixed, with only the coordinates that are kept."""
     points = points.project_out(PARAM, 0, points.dim(PARAM))
     for at in reversed(range(points.dim(DIM))):
@@ -138,4 +139,9 @@ def _listed(points: isl.Set, kept: list[int], loop: Operation) -> list[Iteration
         raise TooHard(message, loop.location)
     found: list[isl.Point] = []
     points.foreach_point(found.append)  # islpy would print any error of a callback, and go on.
-    return sorted(tuple(coordinates(point)) for point in found)
+    return found
+
+
+def _rows(points: list[isl.Point]) -> list[Iteration]:
+    """Call it outside `solve`, which would take this slow work for a hard question."""
+    return sorted(tuple(coordinates(point)) for point in points)

@@ -55,7 +55,7 @@ def solve(location: Location, question: Callable[P, T], *args: P.args, **kwargs:
             answer = question(*args, **kwargs)
             if not _has_run_out():  # Or else it is not to be trusted, complaint or none.
                 return answer
-        except isl.Error:
+        except (isl.Error, TypeError):  # The second, as isl's text of a number is then None.
             if not _has_run_out():
                 raise
         finally:

@@ -47,7 +47,7 @@ def require_function(function: object) -> FunctionLike:
 
 class BoxGraph:
     """`boxes` begins with the entry, and has an op's header before the boxes inside the op.
-    `after` gives, for a header, the box with the rest of its block."""
+    `after` gives, for a header, the box that follows the op."""
 
     def __init__(self, function: FunctionLike) -> None:
         self.function = require_function(function)
@@ -124,11 +124,15 @@ class BoxGraph:
         }
         self.boxes = [box for box in self.boxes if box not in blank]
         require_small(len(self.boxes), limits.MAX_DRAWN_NODES, "boxes", self.function)
+
+        def landing(box: Box) -> Box:
+            while box in blank:
+                box = blank[box].target
+            return box
+
         for box in self.boxes:
-            for at, arrow in enumerate(box.arrows):
-                while arrow.target in blank:
-                    arrow = arrow._replace(target=blank[arrow.target].target)
-                box.arrows[at] = arrow
+            box.arrows = [arrow._replace(target=landing(arrow.target)) for arrow in box.arrows]
+        self.after = {header: landing(box) for header, box in self.after.items()}
 
 
 def _edge_label(edge: Edge) -> str:

@@ -86,16 +86,14 @@ class _Drawing:
 
     def _keep_text_order(self) -> None:
         """What follows a loop belongs under it. Graphviz would put it beside the loop's body."""
-        graph = self._graph
-        for header, after in graph.after.items():
-            if isinstance(header.header, Loop) and after in graph.boxes:
-                inside = (
-                    b
-                    for b in graph.boxes
-                    if b.block.parent_op and header.header.contains(b.block.parent_op)
-                )
-                for box in inside:
-                    if box in graph.tree and all(self._retreats(box, a.target) for a in box.arrows):
+        stops = [  # Control goes no further down from these.
+            box for box in self._order if all(self._retreats(box, a.target) for a in box.arrows)
+        ]
+        for header, after in self._graph.after.items():
+            loop = header.header
+            if isinstance(loop, Loop) and self._order.get(after, 0) > self._order.get(header, 0):
+                for box in stops:
+                    if box.block.parent_op and loop.contains(box.block.parent_op):
                         self._out.edge(box, after, style="invis")
 
     def _retreats(self, source: Box, target: Box) -> bool:

@@ -59,7 +59,7 @@ def def_use(function: FunctionLike) -> Picture:
             )
     for op in ops:
         for variable in op.induction_variables:
-            out.edge(op, variable, style="dotted")
+            out.edge(op, variable, upwards=True, style="dotted")
     return Picture(str(out))
 
 
