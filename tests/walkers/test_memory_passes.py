@@ -8,6 +8,7 @@ import pytest
 import mlirpy
 from mlirpy.decorations import Decoration, DecorationManager
 from mlirpy.execute import Program
+from mlirpy.fuzz import check_pass
 from mlirpy.fuzz.memory_programs import memory_program
 from mlirpy.walkers import Forwards, ValueUpWalker, register_roles
 
@@ -246,3 +247,10 @@ def test_random_programs_keep_their_results(seed):
         changed = module.clone()
         mlirpy.run_passes(changed, pipeline)
         assert results(changed) == expected, pipeline
+
+
+@pytest.mark.parametrize("name", ["sroa", "forward-stores"])
+def test_check_pass_finds_nothing(name):
+    programs = [memory_program(random.Random(1000 + seed)) for seed in range(PROGRAMS // 6)]
+    report = check_pass(name, programs, variants=1, timeout=60)
+    assert report.ok and report.compared, str(report)
