@@ -10,16 +10,18 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Generic, NoReturn, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 CAN_FORK = hasattr(os, "fork") and sys.platform != "emscripten"
-_SECONDS_TO_TIDY_UP = 0.5
+_seconds_to_tidy_up = 0.5
 
 
 class ChildDied(ChildProcessError):
@@ -69,11 +71,21 @@ class Child(Generic[R]):
         pid, self._pid = self._pid, 0
         if not pid:
             return 0
-        signal_group(pid, signal.SIGTERM)
-        self._pipe.poll(_SECONDS_TO_TIDY_UP)  # Its end of the pipe closes as it exits.
-        signal_group(pid, signal.SIGKILL)
-        self._pipe.close()
+        try:
+            signal_group(pid, signal.SIGTERM)
+            self._await_exit()
+        finally:
+            signal_group(pid, signal.SIGKILL)
+            self._pipe.close()
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def _await_exit(self) -> None:
+        """Its end of the pipe closes as it exits. Answers that nobody asked for may come first."""
+        deadline = time.monotonic() + _seconds_to_tidy_up
+        with suppress(ConnectionError):
+            while (left := deadline - time.monotonic()) > 0 and self._pipe.poll(left):
+                if not os.read(self._pipe.fileno(), 1 << 16):
+                    return
 
     def _fork(self) -> None:
         from multiprocessing import Pipe
@@ -92,11 +104,25 @@ class Child(Generic[R]):
         other_end.close()
 
 
-def _detach(megabytes: int | None) -> None:
-    def stop(*_: object) -> NoReturn:
-        raise KeyboardInterrupt  # So that `with` blocks end the child's own children.
+def _stop(*_: object) -> NoReturn:
+    raise KeyboardInterrupt  # So that `with` blocks end this process's children.
 
-    signal.signal(signal.SIGTERM, stop)
+
+@contextmanager
+def orderly_ending() -> Iterator[None]:
+    """Within it, `kill` and a closed terminal act like Ctrl-C, and leave no child behind."""
+    is_possible = CAN_FORK and threading.current_thread() is threading.main_thread()
+    with ExitStack() as stack:
+        for number in (signal.SIGTERM, signal.SIGHUP) if is_possible else ():
+            if signal.getsignal(number) == signal.SIG_DFL:  # Not so under `nohup`.
+                stack.callback(signal.signal, number, signal.signal(number, _stop))
+        yield
+
+
+def _detach(megabytes: int | None) -> None:
+    global _seconds_to_tidy_up
+    _seconds_to_tidy_up /= 2  # We must be rid of our children before our parent is rid of us.
+    signal.signal(signal.SIGTERM, _stop)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)

@@ -1,0 +1,105 @@
+"""Run submissions over programs, so that a bad one spoils nothing but its own grades.
+
+For each program a fresh process applies the pass, and another runs what it made. Both have limits
+on time and memory. That guards against accidents; it is no security sandbox.
+"""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mlirpy.course.catalogue import Benchmark, benchmark, benchmarks
+from mlirpy.course.judging import VERDICT_OF, Grade, Judge
+from mlirpy.course.submissions import Submission, submission_at
+from mlirpy.diagnostics import IRError
+from mlirpy.fuzz.checking.children import Child, spread
+from mlirpy.fuzz.checking.subjects import CommandNotRunnable
+from mlirpy.rewrite.registered import registered_passes
+
+_HANGS_BEFORE_GIVING_UP = 3
+_SECONDS_TO_RUN = 60  # A last resort: what stops an endless program is its count of ops.
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a pass may use on one program."""
+
+    seconds: float = 10.0
+    megabytes: int = 1024
+
+
+def grade(
+    submission: Any,
+    programs: Iterable[Benchmark | str] | None = None,
+    *,
+    timeout: float = Limits.seconds,
+    megabytes: int = Limits.megabytes,
+    seed: int = 0,
+    jobs: int = 1,
+) -> list[Grade]:
+    """A grade for each program: by default, all of `benchmarks()`.
+
+    The submission is a path, or a pass itself: a function, patterns, or a pipeline string.
+    """
+    chosen = benchmarks() if programs is None else programs
+    judges = [Judge(p if isinstance(p, Benchmark) else benchmark(p), seed) for p in chosen]
+    if isinstance(submission, os.PathLike) or str(submission).endswith(".py"):
+        os.stat(submission)  # A missing file is the caller's mistake, not the student's.
+        handed_in = submission_at(Path(submission), str(submission))
+    else:
+        handed_in = Submission("the pass", lambda: submission)
+    return list(grade_all([handed_in], judges, Limits(timeout, megabytes), jobs))
+
+
+def grade_all(
+    submissions: Sequence[Submission], judges: Sequence[Judge], limits: Limits, jobs: int
+) -> Generator[Grade, None, None]:
+    """The grades of the first submission, then of the next. `jobs` does not change them."""
+    registered_passes()  # Imports them once, rather than in every child.
+    hangs: Counter[int] = Counter()  # For each submission, on how many of the first programs.
+
+    def is_hopeless(student: int) -> bool:
+        return hangs[student] == _HANGS_BEFORE_GIVING_UP
+
+    def work(task: tuple[int, int] | None) -> Grade | None:
+        return task and _grade_one(submissions[task[0]], judges[task[1]], limits)
+
+    pairs = [(s, p) for s in range(len(submissions)) for p in range(len(judges))]
+    tasks = (None if is_hopeless(student) else (student, program) for student, program in pairs)
+    with closing(spread(work, tasks, jobs)) as results:
+        for (student, program), result in zip(pairs, results, strict=True):
+            if result is None or is_hopeless(student):
+                why = f"the pass timed out on each of the first {hangs[student]} programs"
+                result = judges[program].failed("timed out", f"not tried: {why}")
+            elif program < _HANGS_BEFORE_GIVING_UP and result.verdict == "timed out":
+                hangs[student] += result.counterexample is None
+            yield result
+
+
+def _grade_one(submission: Submission, judge: Judge, limits: Limits) -> Grade:
+    try:
+        with submission.subject(limits.megabytes) as subject:
+            applied = subject.apply(judge.module, limits.seconds)
+    except CommandNotRunnable as error:
+        if not submission.is_handed_in:
+            raise
+        return judge.failed("crashed", str(error))
+    if (after := applied.module) is None:
+        assert applied.kind
+        return judge.failed(VERDICT_OF[applied.kind], applied.message)
+    seconds = max(limits.seconds, _SECONDS_TO_RUN)
+    try:
+        with Child(lambda: judge.grade(after), limits.megabytes) as child:
+            return child.call(seconds=seconds)
+    except TimeoutError:
+        return judge.failed("timed out", f"the program now runs for over {seconds:g} seconds")
+    except IRError as error:
+        return judge.failed("invalid", str(error.diagnostics[0]))
+    except Exception as error:  # It ran out of memory, say, or the child died.
+        return judge.failed("invalid", f"the program cannot be run: {error!r}")
