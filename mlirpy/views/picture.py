@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 from html import escape
 from pathlib import Path
 
@@ -43,11 +44,19 @@ class Picture:
         """Write a file whose name ends in `.svg`, `.png` or `.dot`."""
         Path(path).write_bytes(self.to_bytes(Path(path).suffix.lower().removeprefix(".")))
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+    @cached_property
+    def _svg_or_excuse(self) -> str | Exception:
         try:
-            return {"image/svg+xml": self.svg()}
+            return self.svg()
         except (MissingExtra, IRError) as error:
-            return {"text/html": f"<pre>{escape(str(error))}</pre>", "text/plain": str(error)}
+            return error
+
+    def _repr_svg_(self) -> str | None:
+        return shown if isinstance(shown := self._svg_or_excuse, str) else None
+
+    def _repr_html_(self) -> str | None:
+        shown = self._svg_or_excuse
+        return None if isinstance(shown, str) else f"<pre>{escape(str(shown))}</pre>"
 
     def __repr__(self) -> str:
         return f"<Picture of {self.dot.count(chr(10))} lines of DOT>"

@@ -29,14 +29,14 @@ def test_ir_shows_its_text_and_a_function_its_graph():
     module = mlirpy.parse(TEXT)
     assert shown(module._repr_html_()) == TEXT
     assert "<svg" in module["f"]._repr_html_()
-    assert views.cfg(module["f"])._repr_mimebundle_()["image/svg+xml"].startswith("<svg")
+    assert views.cfg(module["f"])._repr_svg_().startswith("<svg")
 
 
 def test_without_graphviz_nothing_raises(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     module = mlirpy.parse(TEXT)
     assert shown(module["f"]._repr_html_()) == TEXT
-    assert "pip install pygraphviz" in views.cfg(module["f"])._repr_mimebundle_()["text/plain"]
+    assert "pip install pygraphviz" in views.cfg(module["f"])._repr_html_()
     report = views.pass_report(module, "cse")
     assert unescape(re.search('srcdoc="([^"]*)"', report._repr_html_())[1]) == report.html
 

@@ -48,13 +48,13 @@ def boxes(picture):
     return {name: list(filter(None, text_of(label).split("\n"))) for name, label in found}
 
 
-def arrows(picture, marked=""):
+def arrows(picture, marked="", unless="invis"):
     """The visible arrows whose attributes hold `marked`, by the first line of each end."""
     names = {name: re.split(r"[(:]", lines[0])[0].strip() for name, lines in boxes(picture).items()}
     return {
         (names[b], names[a]) if 'dir="back"' in look else (names[a], names[b])
         for a, b, look in re.findall(r"(?m)^  (n\d+) -> (n\d+) (.*)", picture.dot)
-        if marked in look and "invis" not in look
+        if marked in look and unless not in look
     }
 
 
@@ -63,7 +63,7 @@ def test_graphs_agree_with_the_analyses(seed):
     f = structured_module(seed)["f"]
     name, picture, tree = Listing(f).name, views.cfg(f), dominators(f.body)
     edges = {(name(block), name(target)) for block in f.body for target in block.successors}
-    assert arrows(picture, 'color="#') - arrows(picture, "dotted") <= edges <= arrows(picture)
+    assert arrows(picture, unless="dotted") == edges
     back = {(name(b), name(loop.header)) for loop in natural_loops(f.body) for b in loop.latches}
     assert arrows(picture, dot.RED) == back
     constructs = [c for c in Structure(f.body).constructs() if c.blocks]
@@ -196,6 +196,21 @@ def test_the_command_writes_each_format_quietly(view, tmp_path):
         path = tmp_path / f"a.{ending}"
         assert view(f"examples/classic.mlir @shift_left -o '{path}'") == (0, "", "")
         assert path.read_bytes().startswith(start)
+
+
+def test_the_command_takes_a_students_analysis(view, tmp_path):
+    script = tmp_path / "counting.py"
+    script.write_text(
+        "from mlirpy.analysis import Liveness\n"
+        "class NeverKilled(Liveness):\n"
+        "    def transfer(self, step, fact): return fact.union(step.uses)\n"
+        "class Unfinished(Liveness):\n"
+        "    def merge(self, left, right): return left + right\n"
+    )
+    line = f"examples/gcd.mlir --load '{script}' --dataflow"
+    assert "in:  %a, %b, %zero, %x, %y, %is_done, %rest" in text_of(view(f"{line} NeverKilled")[1])
+    status, _, message = view(f"{line} Unfinished")
+    assert status == 1 and "counting.py:5" in message
 
 
 def test_only_layout_needs_the_extra(view, tmp_path, monkeypatch):
