@@ -1,0 +1,59 @@
+"""The check of lesson 2."""
+
+from collections.abc import Iterator
+from itertools import permutations, product
+
+import mlirpy
+from mlirpy import ir
+from mlirpy.course.lessons.judging import Work, Wrong, expect, shown
+from mlirpy.course.lessons.passes import transformed
+from mlirpy.course.lessons.samples import functions, random_graphs, reachable_blocks
+from mlirpy.graphs import reverse_postorder
+
+
+def reachable(work: Work) -> None:
+    """reachable finds the blocks that a path gets to"""
+    for function in functions(random_graphs(40, all_reachable=False)):
+        truth = set(reachable_blocks(function.body))
+        answer = work.call("reachable", function.body, given=function)
+        expect("The reachable blocks", truth, answer, function)
+
+
+def order(work: Work) -> None:
+    """reverse_postorder is that of a depth-first search"""
+    for function in functions(random_graphs(60, all_reachable=False)):
+        right = list(_every_reverse_postorder(function.body))
+        answer = work.call("reverse_postorder", function.body, given=function)
+        expect("The blocks in the list", set(right[0]), answer, function)
+        if list(answer) not in right:
+            message = f"No depth-first search gives {shown(answer)}; one gives {shown(right[0])}."
+            hint = "Write a block down once, after its successors, and reverse the list at the end."
+            raise Wrong(f"{message} {hint}", function)
+
+
+def _every_reverse_postorder(region: ir.Region) -> Iterator[list[ir.Block]]:
+    for choice in product(*(permutations(block.successors) for block in region)):
+        successors = dict(zip(region, choice, strict=True))
+        yield reverse_postorder(region.entry, successors.__getitem__)
+
+
+def splitting(work: Work) -> None:
+    """split_critical_edges splits just the critical edges"""
+    for text in random_graphs(10, with_slots=True):
+        before = mlirpy.parse(text)
+        mlirpy.run_passes(before, "mem2reg")  # So that the edges carry arguments.
+        after = transformed(work, "split_critical_edges", str(before))
+        for source, target in _critical_edges(after["f"].body):
+            raise Wrong(f"The edge from {source} to {target} is still critical:", after)
+        added = after["f"].body.block_count - before["f"].body.block_count
+        needed = len(_critical_edges(before["f"].body))
+        expect("The number of new blocks", needed, added, before, "Split only critical edges.")
+
+
+def _critical_edges(region: ir.Region) -> list[tuple[ir.Block, ir.Block]]:
+    edges = [(block, successor) for block in region for successor in block.successors]
+    sources, targets = [a for a, _ in edges], [b for _, b in edges]
+    return [(a, b) for a, b in edges if sources.count(a) > 1 and targets.count(b) > 1]
+
+
+TASKS = (reachable, order, splitting)

@@ -1,0 +1,1 @@
+"""Lesson 10. Start with README.md."""

@@ -1,0 +1,102 @@
+"""The check of lesson 10. The truth is Python's arithmetic."""
+
+from itertools import product
+
+import mlirpy
+from mlirpy.course.lessons.judging import Work, Wrong, expect, students_code
+from mlirpy.course.lessons.passes import transformed
+from mlirpy.execute import Program
+
+_WIDTHS = (8, 32, 64)
+_EXPONENTS = (1, 2, 0, 3, 6, 13, 100)
+
+
+def _function(op: str, type: str) -> str:
+    body = f"  %r = {op} : {type}\n  return %r : {type}"
+    return f"func.func @f(%a: {type}, %b: {type}) -> {type} {{\n{body}\n}}"
+
+
+def _numbers(width: int) -> list[int]:
+    top = 2 ** (width - 1)
+    return [2, 3, 0, 1, -1, -4, 100, top - 1, -top]
+
+
+def _declared(name: str, text: str) -> mlirpy.Module:
+    with students_code(name, text):
+        module = mlirpy.parse(text, "<input>")
+    if not module["f"].body.entry.ops[0].is_pure:
+        raise Wrong(f"`{name}` should be pure, or no pass may erase or move it: say `effects = ()`.")
+    return module
+
+
+def _require_refused(name: str, text: str, reason: str) -> None:
+    with students_code(name, text):
+        try:
+            mlirpy.parse(text)
+        except mlirpy.IRError:
+            return
+    raise Wrong(f"This should be refused, since {reason}:", text)
+
+
+def _compare(name: str, module: mlirpy.Module, truths: dict[tuple[int, int], int]) -> None:
+    with students_code(name, module):
+        program = Program(module)
+        answers = {pair: program.run("f", *pair, fuel=10_000) for pair in truths}
+    for pair, truth in truths.items():
+        if answers[pair] != truth:
+            expect(f"The result of `@f{pair}`", truth, answers[pair], module)
+
+
+def _averages(width: int) -> dict[tuple[int, int], int]:
+    return {(a, b): (a + b) >> 1 for a, b in product(_numbers(width), repeat=2)}
+
+
+def _powers(width: int, exponent: int) -> dict[tuple[int, int], int]:
+    top = 2 ** (width - 1)
+    return {(a, 0): (a**exponent + top) % (2 * top) - top for a in _numbers(width)}
+
+
+def average(work: Work) -> None:
+    """calc.average is read, verified and run"""
+    work.get("Average")
+    for width in _WIDTHS:
+        module = _declared("Average", _function("calc.average %a, %b", f"i{width}"))
+        _compare("Average", module, _averages(width))
+    _require_refused("Average", _function("calc.average %a, %b", "f32"), "it takes integers")
+
+
+def power(work: Work) -> None:
+    """calc.power is read, verified and run"""
+    work.get("Power")
+    for width, exponent in product(_WIDTHS, _EXPONENTS):
+        module = _declared("Power", _function(f"calc.power %a, {exponent}", f"i{width}"))
+        _compare("Power", module, _powers(width, exponent))
+    _require_refused("Power", _function("calc.power %a, -1", "i32"), "the exponent is negative")
+    _require_refused("Power", _function("calc.power %a, 2", "f32"), "it takes an integer")
+
+
+def lowering(work: Work) -> None:
+    """lower turns both into arith ops"""
+    for name in ("Average", "Power"):
+        work.get(name)
+    for width in _WIDTHS:
+        hint = "// The sum may not fit in the type, and the mean is rounded down, not towards zero.\n"
+        module = _lowered(work, hint + _function("calc.average %a, %b", f"i{width}"))
+        _compare("lower", module, _averages(width))
+    for width, exponent in product((8, 64), _EXPONENTS):
+        module = _lowered(work, _function(f"calc.power %a, {exponent}", f"i{width}"))
+        _compare("lower", module, _powers(width, exponent))
+        count = Program(module).record("f", 3, 0).counts.get("arith.muli", 0)
+        if count > (most := 2 * exponent.bit_length()):
+            message = f"The power {exponent} takes {count} multiplications, and {most} are enough."
+            raise Wrong(f"{message} Squaring doubles the exponent in one step.")
+
+
+def _lowered(work: Work, text: str) -> mlirpy.Module:
+    module = transformed(work, "lower", text)
+    if any(op.op_name.startswith("calc.") for op in module.walk()):
+        raise Wrong("An op of `calc` is left after `lower`:", module)
+    return module
+
+
+TASKS = (average, power, lowering)

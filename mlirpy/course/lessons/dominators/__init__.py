@@ -1,0 +1,1 @@
+"""Lesson 5. Start with README.md."""

@@ -1,0 +1,1 @@
+"""Lesson 3. Start with README.md."""

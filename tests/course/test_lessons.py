@@ -1,0 +1,153 @@
+"""Each lesson as a student meets it: written out, read, tried and solved."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+from importlib import import_module
+from xml.etree import ElementTree
+
+import pytest
+from support import ROOT
+from test_docs import blocks, check_ir
+
+from mlirpy.cli import main
+from mlirpy.course.lessons.catalogue import LESSONS
+from mlirpy.course.lessons.pictures import picture_of
+
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+
+
+def python(*arguments, folder):
+    """In a process of its own, as a student runs it."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")])}
+    return subprocess.run(
+        [sys.executable, "-X", "utf8", *arguments],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+
+
+def start(number, folder, *flags):
+    return main(["lessons", "start", str(number), str(folder), *flags])
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@each_lesson
+def test_the_starter_fails_every_task_and_the_solution_none(lesson, tmp_path):
+    assert start(lesson.number, tmp_path / "work", "--solution") == 0
+    # With the extras hidden, and from another folder.
+    hidden = "import sys; sys.modules.update(dict.fromkeys(['islpy', 'numpy', 'pygraphviz']))\n"
+    script = tmp_path / "work" / "check.py"
+    script.write_text(hidden + script.read_text())
+    starter = python("work/check.py", folder=tmp_path)
+    assert (starter.returncode, starter.stderr) == (1, "")
+    assert re.search(r"\n0 of \d tasks done", starter.stdout)
+    solution = python("work/check.py", "work/solution.py", folder=tmp_path)
+    assert (solution.returncode, solution.stderr) == (0, ""), solution.stdout
+
+
+@each_lesson
+def test_the_page_is_true(lesson, tmp_path):
+    start(lesson.number, tmp_path)
+    page = tmp_path / "README.md"
+    text = page.read_text(encoding="utf-8")
+    assert text.startswith(f"# Lesson {lesson.number}: {lesson.title}\n")
+    links = re.findall(r"\]\(([^)]+)\)", re.sub(r"(?s)```.*?```", "", text))
+    assert "picture.svg" in links
+    assert [link for link in links if not (tmp_path / link).exists()] == []
+    for _, example, _ in blocks(page, "mlir"):
+        check_ir(example, page.name)
+    if "mlirpy.polyhedral" in text:
+        assert "pip install islpy" in text
+        pytest.importorskip("islpy")
+    done = python("-c", "import test_docs; test_docs.run_page('README.md')", folder=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@each_lesson
+def test_the_picture_says_what_a_fresh_one_does(lesson):
+    pytest.importorskip("pygraphviz")
+    pytest.importorskip("islpy")
+
+    def words(svg):
+        return sorted("".join(ElementTree.fromstring(svg).itertext()).split())
+
+    shipped = (lesson.folder / "picture.svg").read_bytes()
+    assert words(shipped) == words(picture_of(lesson).svg()), "run mlirpy.course.lessons.pictures"
+
+
+@each_lesson
+def test_students_see_only_public_names(lesson):
+    codes = [(lesson.folder / name).read_text("utf-8") for name in ("starter.py", "solution.py")]
+    for language, code, _ in blocks(lesson.folder / "README.md", "python", "pycon"):
+        typed = "\n".join(re.findall(r"(?m)^(?:>>>|\.\.\.) (.*)", code))
+        codes.append(typed if language == "pycon" else code)
+    for node in (node for code in codes for node in ast.walk(ast.parse(code))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("mlirpy"):
+            names = {alias.name for alias in node.names} - {"ir"}
+            assert node.module == "mlirpy.dialects" or names <= {*import_module(node.module).__all__}
+        elif isinstance(node, ast.Attribute):
+            assert not node.attr.startswith("_")
+            if isinstance(node.value, ast.Name) and node.value.id == "ir":
+                assert node.attr in import_module("mlirpy.ir").__all__
+
+
+def test_the_list_and_the_manual_name_all_ten(capsys):
+    assert main(["lessons"]) == 0
+    rows = [line.split(maxsplit=1) for line in capsys.readouterr().out.splitlines()]
+    assert [int(number) for number, _ in rows] == list(range(1, 11))
+    manual = (ROOT / "docs" / "course.md").read_text(encoding="utf-8")
+    assert [title for _, title in rows if title not in manual] == []
+
+
+def test_the_solution_is_written_only_if_asked_for_and_work_is_kept(tmp_path):
+    assert start(3, tmp_path) == 0
+    assert "solution.py" not in contents(tmp_path)
+    (tmp_path / "starter.py").write_text("mine = 1\n")
+    before = contents(tmp_path)
+    (tmp_path / "example.mlir").unlink()
+    assert start(3, tmp_path, "--solution") == 0
+    solution = (LESSONS[2].folder / "solution.py").read_bytes()
+    assert contents(tmp_path) == before | {"solution.py": solution}
+
+
+def test_a_folder_that_holds_something_else_is_left_alone(tmp_path, capsys):
+    start(1, tmp_path / "first")
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "README.md").write_text("my notes")
+    for folder in (tmp_path / "first", tmp_path / "notes"):
+        before = contents(folder)
+        assert start(2, folder) == 2
+        assert contents(folder) == before
+        assert "is in the way" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "start",
+        "start 1",
+        "start 0 new",
+        "start 11 new",
+        "start x new",
+        "start 1 file",
+        "start 1 file/inside",
+        "check 1",
+        "check 1 missing.py",
+        "--solution",
+    ],
+)
+def test_a_bad_call_gets_one_line(line, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file").write_text("mine")
+    assert main(["lessons", *line.split()]) == 2
+    assert re.fullmatch(r"error: .*\n", capsys.readouterr().err)
+    assert contents(tmp_path) == {"file": b"mine"}
