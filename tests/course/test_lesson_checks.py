@@ -17,12 +17,12 @@ MISTAKES = [
     (2, 1, "pending.append(successor)", "pass", "lacks"),
     (2, 2, "finished[::-1]", "finished", "No depth-first search"),
     (2, 2, "seen.add(block)\n", "seen.add(block); finished.insert(0, block)\n", "depth-first"),
-    (2, 2, "seen.add(block)\n", "pass\n", "following a cycle"),
+    (2, 2, "visit(successor)", "seen.clear(); visit(block)", "following a cycle"),
     (2, 3, "len(branch.edges) > 1 and ", "", "Split only critical"),
     (2, 3, "len(target.incoming_edges)", "len(set(target.predecessors))", "still critical"),
     (2, 3, "(target, edge.arguments)", "target", "leaves invalid IR"),
     (3, 1, "has_changed = True\n\n", "pass\n\n", "one sweep may not be enough"),
-    (3, 1, "op.is_pure and ", "", "has an effect"),
+    (3, 1, "op.is_pure", "not op.regions", "has an effect"),
     (3, 1, " and not op.is_terminator", "", "A terminator must stay"),
     (3, 1, "not any(", "not all(", "cannot erase"),
     (3, 2, "isinstance(op, ir.Commutative)", "True", "a - b is not b - a"),
@@ -43,12 +43,18 @@ MISTAKES = [
     (6, 1, "op.value is not slot.result", "True", "the value that is stored"),
     (6, 2, "pending += new", "pass", "lacks"),
     (6, 3, "[*edge.arguments, current]", "[current]", "keep the arguments"),
-    (6, 3, "[(child, current)", "[(child, inherited)", "mismatch|undefined"),
+    (6, 3, "[(child, current)", "[(child, inherited)", "should be"),
     (6, 3, "    slot.erase()\n", "", "is left"),
     (7, 1, "not loop.contains(holder)", "holder is not loop", "The answer for %j"),
     (7, 2, "op.is_speculatable", "op.is_pure", "can fail"),
     (7, 2, "reversed(list(module.walk(ir.Loop)))", "module.walk(ir.Loop)", "should go first"),
-    (7, 2, "op.is_speculatable", "not isinstance(op, ir.StoreLike)", "on every trip"),
+    (
+        7,
+        2,
+        "op.is_speculatable",
+        "(op.is_pure or isinstance(op, ir.LoadLike))",
+        "what it reads is not",
+    ),
     (8, 1, "op.is_pure and ", "", "role of %loaded"),
     (8, 2, "(wrote or writes)", "wrote", "lacks"),
     (8, 2, "(wrote or writes)", "wrote != writes", "Any two writes"),
@@ -71,7 +77,8 @@ OTHER_ANSWERS = [
     (
         2,
         "from mlirpy import graphs\n"
-        "reverse_postorder = lambda r: graphs.reverse_postorder(r.entry, lambda b: b.successors[::-1])\n"
+        "def reverse_postorder(region):\n"
+        "    return graphs.reverse_postorder(region.entry, lambda b: b.successors[::-1])\n"
         "reachable = lambda region: iter(reverse_postorder(region))",
     ),
     (
@@ -98,7 +105,8 @@ OTHER_ANSWERS = [
         "@pattern(Average)\n"
         "def lower_average(op, b):\n"
         "    wide = ir.IntegerType(2 * op.result.type.width)\n"
-        "    total = b.value(arith.AddI(*[b.value(arith.ExtSI(v, result=wide)) for v in op.operands]))\n"
+        "    x, y = [b.value(arith.ExtSI(v, result=wide)) for v in op.operands]\n"
+        "    total = b.value(arith.AddI(x, y))\n"
         "    half = b.value(arith.FloorDivSI(total, b.constant(2, wide)))\n"
         "    return arith.TruncI(half, result=op.result.type)",
     ),
@@ -129,7 +137,7 @@ def test_a_usual_mistake_is_explained(number, task, right, wrong, words, check, 
     assert right in solution(number)
     status, output = check(number, solution(number).replace(right, wrong))
     assert status == 1
-    assert any(each in output for each in words.split("|")), output
+    assert words in output, output
 
 
 @pytest.mark.parametrize(("number", "code"), OTHER_ANSWERS, ids=range(len(OTHER_ANSWERS)))

@@ -93,7 +93,9 @@ def test_students_see_only_public_names(lesson):
     for node in (node for code in codes for node in ast.walk(ast.parse(code))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("mlirpy"):
             names = {alias.name for alias in node.names} - {"ir"}
-            assert node.module == "mlirpy.dialects" or names <= {*import_module(node.module).__all__}
+            assert node.module == "mlirpy.dialects" or names <= {
+                *import_module(node.module).__all__
+            }
         elif isinstance(node, ast.Attribute):
             assert not node.attr.startswith("_")
             if isinstance(node.value, ast.Name) and node.value.id == "ir":

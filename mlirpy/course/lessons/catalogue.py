@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _HANDED_OUT = ("README.md", "picture.svg", "example.mlir", "starter.py")
 _CHECK_SCRIPT = '''\
-"""Check lesson {number}: `python check.py` judges starter.py, and `python check.py FILE` another."""
+"""Check lesson {number}: `python check.py` judges starter.py, or a file that you name."""
 
 import sys
 from pathlib import Path

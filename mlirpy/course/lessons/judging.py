@@ -95,7 +95,9 @@ def students_code(name: str, given: object = "") -> Iterator[None]:
         message = f"`{name}` was still running after {SECONDS:g} seconds. Can it go round for ever?"
         raise Wrong(message, _input(given)) from None
     except RecursionError:
-        message = f"`{name}` recursed {sys.getrecursionlimit()} calls deep. Is it following a cycle?"
+        message = (
+            f"`{name}` recursed {sys.getrecursionlimit()} calls deep. Is it following a cycle?"
+        )
         raise Wrong(message, _input(given)) from None
     except (Exception, SystemExit) as error:
         raise Wrong(*explain_exception(error, f"`{name}`"), _input(given)) from None

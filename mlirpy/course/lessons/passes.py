@@ -1,9 +1,10 @@
 """Judge a student's pass: it must keep what programs do, and make them cheaper.
 
 A file of cases holds programs with `// -----` between them, each with a function `@f`. A program's
-first comment is the hint for a student who fails on it. A line such as
-`// @f(2, 3) runs at most 1 arith.muli` sets a budget. Lines such as `// @f(0, 1) is tried` give the
-inputs to compare on; without any, `check_pass` chooses.
+first line is the hint for a student who fails on it. A line such as
+`// @f(2, 3) runs at most 1 arith.muli` sets a budget, and such a program may call `@use`.
+Lines such as `// @f(0, 1) is tried` give the inputs to compare on; without any,
+`check_pass` chooses.
 """
 
 from __future__ import annotations
@@ -31,11 +32,14 @@ def check_cases(work: Work, name: str, cases: Iterable[str]) -> None:
     for text in cases:
         after = transformed(work, name, text)
         for arguments, most, op_name in _BUDGET.findall(text):
-            record = Program(after).record("f", *json.loads(f"[{arguments}]"), fuel=_FUEL)
+            program = Program(after, {"use": lambda *_: None})
+            record = program.record("f", *json.loads(f"[{arguments}]"), fuel=_FUEL)
+            if record.fault:
+                raise Wrong(f"After `{name}`, `@f({arguments})` fails:", record.fault)
             if (count := record.counts.get(op_name, 0)) > int(most):
                 message = f"`@f({arguments})` still runs `{op_name}` {plural(count, 'time')}"
-                message += f", where {most} would do. {_hint(text)}"
-                raise Wrong(message, f"After `{name}`:", _without_comments(str(after)))
+                message += f", where {most} would do. After `{name}`:"
+                raise Wrong(message, after, _hint(text))
 
 
 def transformed(work: Work, name: str, text: str) -> mlirpy.Module:
@@ -49,11 +53,11 @@ def transformed(work: Work, name: str, text: str) -> mlirpy.Module:
     except NotWritten:
         raise
     except Wrong as error:
-        raise Wrong(_hint(text), error) from None
+        raise Wrong(error, _hint(text)) from None
     inputs = [json.loads(f"[{arguments}]") for arguments in _INPUT.findall(text)] or None
     report = check_pass(work.get(name), [before], variants=0, inputs=inputs, timeout=SECONDS)
     if report.counterexample:
-        raise Wrong(_hint(text), report.counterexample)
+        raise Wrong(report.counterexample, _hint(text))
     return after
 
 
@@ -66,8 +70,8 @@ def require_valid(module: mlirpy.Module, name: str, given: str) -> None:
 
 
 def _hint(text: str) -> str:
-    comments = re.match(r"(?:// (?!@f).*\n)*", text)
-    return " ".join(comments[0].replace("// ", "").split()) if comments else ""
+    comment = re.match(r"// (.*)", text)
+    return f"What this input is about: {comment[1]}" if comment else ""
 
 
 def _without_comments(text: str) -> str:

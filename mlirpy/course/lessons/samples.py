@@ -87,7 +87,9 @@ def _function(random: Random, edges: list[list[int]], with_slots: bool) -> str:
         condition = f"%c{n}" if with_slots else "%c"
         targets = ", ".join(f"^b{target}" for target in edges[n])
         leave = f"return %v{n} : i32" if with_slots else "return"
-        body.append((leave, f"cf.br {targets}", f"cf.cond_br {condition}, {targets}")[len(edges[n])])
+        body.append(
+            (leave, f"cf.br {targets}", f"cf.cond_br {condition}, {targets}")[len(edges[n])]
+        )
         lines += [f"^b{n}:"] * (n > 0) + [f"  {line}" for line in body]
     return "\n".join([*lines, "}"])
 

@@ -25,7 +25,9 @@ def _declared(name: str, text: str) -> mlirpy.Module:
     with students_code(name, text):
         module = mlirpy.parse(text, "<input>")
     if not module["f"].body.entry.ops[0].is_pure:
-        raise Wrong(f"`{name}` should be pure, or no pass may erase or move it: say `effects = ()`.")
+        raise Wrong(
+            f"`{name}` should be pure, or no pass may erase or move it: say `effects = ()`."
+        )
     return module
 
 
@@ -80,7 +82,9 @@ def lowering(work: Work) -> None:
     for name in ("Average", "Power"):
         work.get(name)
     for width in _WIDTHS:
-        hint = "// The sum may not fit in the type, and the mean is rounded down, not towards zero.\n"
+        hint = (
+            "// The sum may not fit in the type, and the mean is rounded down, not towards zero.\n"
+        )
         module = _lowered(work, hint + _function("calc.average %a, %b", f"i{width}"))
         _compare("lower", module, _averages(width))
     for width, exponent in product((8, 64), _EXPONENTS):

@@ -55,7 +55,9 @@ def placement(work: Work) -> None:
     for function in functions(random_graphs(30)):
         frontiers, given = true_frontiers(function.body), str(function)
         for blocks in [*combinations(frontiers, 1), *combinations(frontiers, 2)]:
-            truth = reached((b for block in blocks for b in frontiers[block]), frontiers.__getitem__)
+            truth = reached(
+                (b for block in blocks for b in frontiers[block]), frontiers.__getitem__
+            )
             lists = {a: [b for b in frontiers if b in frontiers[a]] for a in frontiers}
             answer = work.call("iterated_frontier", list(blocks), lists, given=given)
             hint = "A new argument is a definition too; a store alone calls for none in its block."

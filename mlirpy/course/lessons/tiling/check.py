@@ -88,7 +88,9 @@ def size(work: Work) -> None:
     program = Program(_tiled(work, beside(__file__), chosen))
     record = program.record("transpose", a, b, _SIDE, cache=_CACHE, fuel=_FUEL)
     if record.fault or b != [list(column) for column in zip(*a, strict=True)]:
-        raise Wrong("The tiled program no longer transposes. Finish task 2 first.", record.fault or "")
+        raise Wrong(
+            "The tiled program no longer transposes. Finish task 2 first.", record.fault or ""
+        )
     misses = sum(traffic.misses for traffic in record.cache.values())
     needed = 2 * _SIDE * _SIDE * 4 // _CACHE.line
     if misses > needed:
