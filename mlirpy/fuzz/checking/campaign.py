@@ -116,7 +116,8 @@ class Campaign:
         applied = self.subject.apply(before, self.timeout)
         changed = _changed_functions(before, applied.module) if applied.module else []
         tally["changed"] = int(bool(changed))
-        runs = self._runs(baseline, changed) if runs is None else runs
+        if runs is None or (trial.variant and not changed):
+            runs = self._runs(baseline, changed)
         failure = failure_of(applied, baseline, runs)
         tally += baseline.tally
         baseline.tally.clear()

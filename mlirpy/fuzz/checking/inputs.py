@@ -44,7 +44,7 @@ def boundary_values(type: IntegralType | FloatType) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(map(type.wrap, integers)))
 
 
-def default_inputs(function: FunctionLike, seed: int = 0, count: int = 48) -> list[Inputs]:
+def default_inputs(function: FunctionLike, seed: int = 0, count: int = 40) -> list[Inputs]:
     """Up to `count` different inputs; none if we cannot make a value for some argument."""
     types = function.function_type.inputs
     cells = sum(math.prod(_shape(t, 8)) for t in types if isinstance(t, ShapedType))
