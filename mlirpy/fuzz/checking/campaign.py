@@ -83,7 +83,7 @@ class Campaign:
         if self.programs is not None:
             self.trials = plan_for(self.programs, self.variants)
         elif self.inputs is None:
-            self.trials = default_plan(self.seed, self.variants, self.subject.knows_our_dialects)
+            self.trials = default_plan(self.seed, self.variants, self.subject.is_python)
         else:
             raise ValueError("`inputs` need the `programs` that they are for")
 

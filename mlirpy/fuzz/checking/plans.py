@@ -42,8 +42,11 @@ def _given(program: Given, number: int) -> Trial:
     return Trial(name, lambda: module)
 
 
-def default_plan(seed: int, variants: int, with_aggregates: bool) -> list[Trial]:
-    """After the bundled programs, the sorts are mixed, so that no sort of fault is found late."""
+def default_plan(seed: int, variants: int, is_python: bool) -> list[Trial]:
+    """After the bundled programs, the sorts are mixed, so that no sort of fault is found late.
+
+    A command may be built on MLIR, so it is spared our own dialect, and a liberty that MLIR takes.
+    """
 
     def trials(recipes: Iterable[programs.Recipe], disposable: bool = True) -> list[Trial]:
         return [
@@ -52,11 +55,12 @@ def default_plan(seed: int, variants: int, with_aggregates: bool) -> list[Trial]
         ]
 
     bundled = trials(programs.bundled(), disposable=False)
-    generated = trials(programs.generated(max(variants, 1), with_aggregates))
+    generated = trials(programs.generated(max(variants, 1), is_python))
     varied = _varied(bundled, variants) + _varied(generated[::4], min(variants, 1))
     paces = [  # A sort is through when this share of the whole run is.
-        (trials(programs.single_ops()), 0.4),
-        (trials(programs.casts_and_choices()), 0.6),
+        (trials(programs.single_ops()), 0.3),
+        (trials(programs.casts_and_choices(is_python)), 0.5),
+        (trials(programs.rarer_ops()), 0.7),
         (trials(programs.pairs_of_ops()), 0.9),
         (generated, 0.9),
     ]

@@ -58,7 +58,7 @@ class Subject:
     """Use it in a `with` block, which ends any process that it keeps."""
 
     name: str
-    knows_our_dialects = True
+    is_python = True
 
     def apply(self, module: Module, seconds: float, watch: bool = False) -> Applied:
         """Leaves `module` as it is. With `watch`, also take snapshots, if that is possible."""
@@ -182,7 +182,7 @@ class CommandNotRunnable(OSError):
 class Command(Subject):
     """A shell command line that reads modern text on standard input and prints the result."""
 
-    knows_our_dialects = False
+    is_python = False
 
     def __init__(self, line: str, megabytes: int | None = None) -> None:
         self.name, self._megabytes = line, megabytes

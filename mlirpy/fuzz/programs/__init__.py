@@ -16,7 +16,7 @@ from mlirpy.fuzz.memory_programs import memory_program
 from mlirpy.fuzz.programs import tables, terms
 from mlirpy.fuzz.programs.control import random_program
 from mlirpy.fuzz.programs.nests import random_nests
-from mlirpy.ir import f32, f64, i1, i8, i32, i64, index
+from mlirpy.ir import IntegerType, f32, f64, i1, i8, i32, i64, index
 
 
 class Recipe(NamedTuple):
@@ -46,7 +46,17 @@ def single_ops() -> Iterator[Recipe]:
             yield _table(f"ops on {type}", tables.alone, type, operators[start : start + 16])
 
 
-def casts_and_choices() -> Iterator[Recipe]:
+def rarer_ops() -> Iterator[Recipe]:
+    for type in (i32, f32, i64, i8, f64):
+        yield _table(f"constants of {type}", tables.with_many_constants, type)
+    yield _table("mixtures of ops", tables.mixtures, i32)
+    for type in map(IntegerType, (128, 4)):
+        yield _table(f"ops on {type}", tables.alone, type, tables.operators(type))
+
+
+def casts_and_choices(with_round_trips: bool = True) -> Iterator[Recipe]:
+    if with_round_trips:
+        yield _table("round trips of index", tables.index_round_trips)
     for type in (i32, f32, i1, i8):
         yield _table(f"choices of {type}", tables.choices, type)
     for type in tables.INTEGERS + tables.FLOATS:

@@ -20,6 +20,7 @@ FLOATS: list[Scalar] = [f32, f64, f16, bf16]
 
 # The operands of the outer op. Two letters are the inner op; `c` and `d` are constants.
 SHAPES = ["xy x", "xy y", "x xy", "y xy", "xy z", "x yz", "xz yz", "xy xz", "xy yx", "xy 0"]
+SHAPES += ["xy yz", "xy zx"]
 CONSTANT_SHAPES = ["xc c", "xc d", "cx d", "d xc", "xc x", "xc 0", "xc y", "y cx", "c xy", "xc yc"]
 
 
@@ -56,6 +57,16 @@ def _constant_pairs(constants: list[Term], random: Random) -> list[tuple[Term, T
     return list(dict.fromkeys((constants[a % size], constants[b % size]) for a, b in places))
 
 
+def with_many_constants(type: Scalar, _: Random) -> Iterator[Term]:
+    """Strength reduction has a case for each of these, and for their neighbours."""
+    numbers: list[float] = [*range(-8, 18), 24, 31, 32, 33, 63, 64, 100, 127, 255, 256, 1024]
+    chosen = ["muli", "andi", *terms.DIVISIONS, *terms.SHIFTS]
+    if isinstance(type, FloatType):
+        numbers, chosen = [*range(-4, 11), 0.25, -0.5, 100], terms.FLOAT_OPS[:5]
+    x = variable("x", type)
+    return (binary(operator, x, constant(n, type)) for operator in chosen for n in numbers)
+
+
 def nested(
     inner: str, shapes: Sequence[str], numbers: Sequence[float], random: Random
 ) -> Iterator[Term]:
@@ -72,6 +83,16 @@ def nested(
         yield from (binary(outer, lhs, rhs) for outer in operators(type))
 
 
+def mixtures(type: Scalar, _: Random) -> Iterator[Term]:
+    """(x & y) + (x | y), ~x & ~y, (0 - x) * (0 - y): two different ops, joined by a third."""
+    x, y, zero = variable("x", type), variable("y", type), constant(0, type)
+    common = terms.TOTAL[:6]
+    parts = [binary(operator, x, y) for operator in common]
+    parts += [binary("xori", v, constant(-1, type)) for v in (x, y)]
+    parts += [binary("subi", zero, v) for v in (x, y)]
+    return (binary(*triple) for triple in product(common, parts, parts))
+
+
 def conversions(source: Scalar, random: Random) -> Iterator[Term]:
     """A cast of a value, of a constant, and of another cast."""
     x, numbers = variable("x", source), boundary_values(source)
@@ -81,7 +102,16 @@ def conversions(source: Scalar, random: Random) -> Iterator[Term]:
             for number in (*random.sample(numbers, min(len(numbers), 3)), -1, 2.75, -2.75):
                 yield cast(name, constant(number, source), middle)
             for target in (source, *random.sample(INTEGERS + FLOATS, 3)):
-                yield from (cast(n, first, target) for n in terms.casts_between(middle, target))
+                if index not in (source, middle) or target is not source:
+                    yield from (cast(n, first, target) for n in terms.casts_between(middle, target))
+
+
+def index_round_trips(_: Random) -> Iterator[Term]:
+    """MLIR folds these away even where bits are lost, so they are listed apart."""
+    for type in (i8, i32, i64):
+        for source, middle in ((index, type), (type, index)):
+            for there, back in product(terms.casts_between(index, type), repeat=2):
+                yield cast(back, cast(there, variable("x", source), middle), source)
 
 
 def across_casts(source: Scalar, target: Scalar, _: Random) -> Iterator[Term]:

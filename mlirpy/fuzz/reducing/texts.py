@@ -39,6 +39,7 @@ def reduce_text(text: str, still_fails: Callable[[str], bool]) -> str:
             reduction.delete(reduction.best.splitlines(keepends=True))
         if _read(reduction.best, verify=False) is None:
             reduction.delete(_WORD.findall(reduction.best))
+            reduction.attempt(reduction.best.strip() + "\n")
     return reduction.best
 
 
@@ -56,7 +57,7 @@ class _Reduction:
         self._must_verify = _read(text, verify=True) is not None
         self._verdicts = {text: True}
 
-    def _attempt(self, text: str) -> bool:
+    def attempt(self, text: str) -> bool:
         if text not in self._verdicts:
             is_fit = not self._must_parse or _read(text, self._must_verify) is not None
             self._verdicts[text] = is_fit and self._still_fails(text)
@@ -77,7 +78,7 @@ class _Reduction:
                 text = to_text(draft.module, syntax, has_locations)
             except IRError:
                 return False
-            return self._attempt(text)
+            return self.attempt(text)
 
         written, printed = self.best, Draft(module)
         if attempt(printed) and reduce_draft(printed, attempt) is printed:
@@ -90,10 +91,10 @@ class _Reduction:
             end = _closing_line(lines, start)
             before, inside, after = lines[:start], lines[start + 1 : end], lines[end + 1 :]
             candidates = [before + after, before + inside + after] if end > start else []
-            start += not any(self._attempt("".join(kept)) for kept in candidates)
+            start += not any(self.attempt("".join(kept)) for kept in candidates)
 
     def delete(self, pieces: list[str]) -> None:
-        delete_chunks(pieces, lambda kept: kept if self._attempt("".join(kept)) else None, maxsize)
+        delete_chunks(pieces, lambda kept: kept if self.attempt("".join(kept)) else None, maxsize)
 
 
 def _closing_line(lines: list[str], start: int) -> int:

@@ -41,6 +41,17 @@ func.func @known(%x: i32, %y: i32) -> (i32, i1, i32) {
   return %r, %same, %k : i32, i1, i32
 }
 
+// The two zeros are equal, but they are not one constant.
+func.func @two_zeros(%c: i1) -> f32 {
+  %plus = arith.constant 0.0 : f32
+  %minus = arith.constant -0.0 : f32
+  cf.cond_br %c, ^join(%plus : f32), ^other
+^other:
+  cf.br ^join(%minus : f32)
+^join(%zero: f32):
+  return %zero : f32
+}
+
 // Equal floats need not be the same: there are two zeros.
 func.func @equal_floats(%f: f32) -> f32 {
   %zero = arith.constant 0.0 : f32

@@ -89,6 +89,45 @@ func.func @accumulate(%m: memref<i32>, %x: i32) {
   return
 }
 
+memref.global "private" @total : memref<i32> = dense<1>
+
+func.func private @add_to_total(%x: i32) {
+  %cell = memref.get_global @total : memref<i32>
+  %old = memref.load %cell[] : memref<i32>
+  %new = arith.addi %old, %x : i32
+  memref.store %new, %cell[] : memref<i32>
+  return
+}
+
+// The call is not passed the memory that it changes.
+func.func @changed_by_a_call(%x: i32) -> i32 {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %two = arith.constant 2 : index
+  %cell = memref.get_global @total : memref<i32>
+  %r = scf.for %i = %zero to %two step %one iter_args(%last = %x) -> i32 {
+    %seen = memref.load %cell[] : memref<i32>
+    func.call @add_to_total(%x) : (i32) -> ()
+    scf.yield %seen : i32
+  }
+  return %r : i32
+}
+
+// The first region of a `while` runs at least once, and here has the only effect.
+func.func @do_while(%m: memref<i32>, %x: i32) {
+  %three = arith.constant 3 : i32
+  %r = scf.while (%k = %x) : (i32) -> i32 {
+    memref.store %k, %m[] : memref<i32>
+    %more = arith.cmpi ugt, %k, %three : i32
+    scf.condition(%more) %k : i32
+  } do {
+  ^body(%k: i32):
+    %less = arith.shrui %k, %three : i32
+    scf.yield %less : i32
+  }
+  return
+}
+
 // Affine division rounds down, and `mod` is never negative.
 func.func @affine_arithmetic(%x: i8) -> (index, index, index, index, index) {
   %i = arith.index_cast %x : i8 to index

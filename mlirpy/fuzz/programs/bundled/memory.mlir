@@ -12,6 +12,26 @@ func.func @aliases(%a: memref<2xi32>, %b: memref<2xi32>, %at: i1, %x: i32) -> (i
   return %before, %between, %after : i32, i32, i32
 }
 
+func.func @stored_twice(%a: memref<i32>, %b: memref<i32>, %x: i32, %y: i32) -> i32 {
+  memref.store %x, %a[] : memref<i32>
+  memref.store %y, %b[] : memref<i32>
+  %seen = memref.load %a[] : memref<i32>
+  return %seen : i32
+}
+
+// Two indices may be equal, and two constants for one index are different values.
+func.func @same_element(%m: memref<2xi32>, %at: i1, %x: i32, %y: i32) -> (i32, i32) {
+  %zero = arith.constant 0 : index
+  %nought = arith.constant 0 : index
+  %i = arith.index_castui %at : i1 to index
+  memref.store %x, %m[%zero] : memref<2xi32>
+  memref.store %y, %m[%i] : memref<2xi32>
+  %first = memref.load %m[%zero] : memref<2xi32>
+  memref.store %y, %m[%nought] : memref<2xi32>
+  %second = memref.load %m[%zero] : memref<2xi32>
+  return %first, %second : i32, i32
+}
+
 // The first store is not dead: it is read under another name.
 func.func @overwritten(%a: memref<i32>, %b: memref<i32>, %x: i32, %y: i32) -> i32 {
   memref.store %x, %a[] : memref<i32>

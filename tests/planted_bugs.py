@@ -277,7 +277,9 @@ def argument_is_its_first_constant(module):
             passed = [edge.arguments[argument.index] for edge in block.incoming_edges]
             known = [number(value) for value in passed]
             if passed and None not in known and len(set(map(abs, known))) == 1:
-                argument.replace_all_uses_with(Builder.at_start(block).constant(known[0], argument.type))
+                argument.replace_all_uses_with(
+                    Builder.at_start(block).constant(known[0], argument.type)
+                )
 
 
 @bug
