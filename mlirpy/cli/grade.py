@@ -37,6 +37,7 @@ Graded = Sequence[tuple[str, list[Grade]]]
 
 _MEGABYTES = range(16, 1 << 30)
 _MAX_SHOWN = 600
+_MAX_NAME = 35
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -102,8 +103,12 @@ def _submissions(args: argparse.Namespace) -> list[Submission]:
         raise UsageError("`--each` needs `{}` where the submission's path should go")
     found: list[Submission] = []
     for word in args.paths:
-        os.stat(word)
-        if os.path.isdir(word):
+        if not os.path.exists(word):
+            try:
+                found.append(_pipeline(word))
+            except PipelineError:
+                raise UsageError(f"`{word}`: no such file or directory, nor a pipeline") from None
+        elif os.path.isdir(word):
             inside, skipped = submissions_in(Path(word), args.each)
             for name in skipped:
                 console.tell(f"skipping `{visible(name)}`: not a Python file or an executable")
@@ -116,10 +121,15 @@ def _submissions(args: argparse.Namespace) -> list[Submission]:
         else:
             found.append(submission_at(Path(word), word, args.each))
     found += [Submission(line, command=line, is_handed_in=False) for line in args.command]
-    found += [Submission(line, partial(list, stages_of([line]))) for line in args.pass_pipeline]
+    found += map(_pipeline, args.pass_pipeline)
     if not found:
         raise UsageError("name a submission, a folder of them, or `--command CMD`")
     return found
+
+
+def _pipeline(line: str) -> Submission:
+    stages = stages_of([line])
+    return Submission(line, lambda: stages)
 
 
 def _listed(program: Benchmark) -> Row:
@@ -187,4 +197,6 @@ def _render(rows: list[Row], format: str) -> str:
 def _cell(column: str, value: object) -> str:
     if value is None:
         return "-"
+    if column == "submission":
+        value = shorten(str(value), _MAX_NAME)
     return f"{value:.2f}" if column in RATIOS else visible(str(value))

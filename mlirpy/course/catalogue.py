@@ -59,7 +59,7 @@ def benchmark(name: str | os.PathLike[str]) -> Benchmark:
     shipped = {path.stem: path for path in sorted(_FOLDER.glob("*.mlir"))}
     if isinstance(name, str) and name in shipped:
         return _read(shipped[name])
-    if isinstance(name, str) and name.isidentifier() and not os.path.isfile(name):
+    if isinstance(name, str) and re.fullmatch(r"[\w -]*", name) and not os.path.isfile(name):
         from difflib import get_close_matches
 
         hint = "".join(f"; did you mean `{c}`?" for c in get_close_matches(name, shipped, 1))

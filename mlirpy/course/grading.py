@@ -23,7 +23,7 @@ from mlirpy.fuzz.checking.subjects import CommandNotRunnable
 from mlirpy.rewrite.registered import registered_passes
 
 _HANGS_BEFORE_GIVING_UP = 3
-_SECONDS_TO_RUN = 60  # A last resort: what stops an endless program is its count of ops.
+_SECONDS_TO_RUN = 20  # A last resort: what stops an endless program is its count of ops.
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ def grade(
     """
     chosen = benchmarks() if programs is None else programs
     judges = [Judge(p if isinstance(p, Benchmark) else benchmark(p), seed) for p in chosen]
-    if isinstance(submission, os.PathLike) or str(submission).endswith(".py"):
+    if isinstance(submission, os.PathLike) or (
+        isinstance(submission, str) and (submission.endswith(".py") or os.path.exists(submission))
+    ):
         os.stat(submission)  # A missing file is the caller's mistake, not the student's.
         handed_in = submission_at(Path(submission), str(submission))
     else:
