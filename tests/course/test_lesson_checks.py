@@ -4,7 +4,6 @@ from importlib import import_module
 
 import pytest
 
-from mlirpy.cli import main
 from mlirpy.course.lessons import judging
 from mlirpy.course.lessons.catalogue import LESSONS
 
@@ -117,32 +116,19 @@ def solution(number):
     return (LESSONS[number - 1].folder / "solution.py").read_text(encoding="utf-8")
 
 
-@pytest.fixture
-def check(tmp_path, capsys):
-    def run(number, code):
-        path = tmp_path / "answer.py"
-        path.write_text(code, encoding="utf-8")
-        status = main(["lessons", "check", str(number), str(path)])
-        output = "".join(capsys.readouterr())
-        assert "Traceback" not in output
-        return status, output
-
-    return run
-
-
 @pytest.mark.parametrize(("number", "task", "right", "wrong", "words"), MISTAKES)
-def test_a_usual_mistake_is_explained(number, task, right, wrong, words, check, monkeypatch):
+def test_a_usual_mistake_is_explained(number, task, right, wrong, words, check_answer, monkeypatch):
     module = import_module(f"mlirpy.course.lessons.{LESSONS[number - 1].name}.check")
     monkeypatch.setattr(module, "TASKS", module.TASKS[task - 1 : task])
     assert right in solution(number)
-    status, output = check(number, solution(number).replace(right, wrong))
+    status, output = check_answer(number, solution(number).replace(right, wrong))
     assert status == 1
     assert words in output, output
 
 
 @pytest.mark.parametrize(("number", "code"), OTHER_ANSWERS, ids=range(len(OTHER_ANSWERS)))
-def test_another_right_answer_passes(number, code, check):
-    status, output = check(number, f"{solution(number)}\n{code}\n")
+def test_another_right_answer_passes(number, code, check_answer):
+    status, output = check_answer(number, f"{solution(number)}\n{code}\n")
     assert status == 0, output
 
 
@@ -160,9 +146,9 @@ def test_another_right_answer_passes(number, code, check):
         ("while True: pass\n", "still running"),
     ],
 )
-def test_broken_code_is_reported_in_words(code, words, check, monkeypatch):
+def test_broken_code_is_reported_in_words(code, words, check_answer, monkeypatch):
     if "while" in code:
         monkeypatch.setattr(judging, "SECONDS", 0.05)
-    status, output = check(5, code)
+    status, output = check_answer(5, code)
     assert status == 1
     assert words in output

@@ -6,11 +6,12 @@ import re
 import subprocess
 import sys
 from importlib import import_module
+from types import ModuleType
 from xml.etree import ElementTree
 
 import pytest
 from support import ROOT
-from test_docs import blocks, check_ir
+from test_docs import blocks, check_ir, run_page
 
 from mlirpy.cli import main
 from mlirpy.course.lessons.catalogue import LESSONS
@@ -21,7 +22,7 @@ each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: less
 
 def python(*arguments, folder):
     """In a process of its own, as a student runs it."""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")])}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
     return subprocess.run(
         [sys.executable, "-X", "utf8", *arguments],
         cwd=folder,
@@ -41,21 +42,38 @@ def contents(folder):
 
 
 @each_lesson
-def test_the_starter_fails_every_task_and_the_solution_none(lesson, tmp_path):
-    assert start(lesson.number, tmp_path / "work", "--solution") == 0
-    # With the extras hidden, and from another folder.
-    hidden = "import sys; sys.modules.update(dict.fromkeys(['islpy', 'numpy', 'pygraphviz']))\n"
-    script = tmp_path / "work" / "check.py"
-    script.write_text(hidden + script.read_text())
-    starter = python("work/check.py", folder=tmp_path)
-    assert (starter.returncode, starter.stderr) == (1, "")
-    assert re.search(r"\n0 of \d tasks done", starter.stdout)
-    solution = python("work/check.py", "work/solution.py", folder=tmp_path)
-    assert (solution.returncode, solution.stderr) == (0, ""), solution.stdout
+def test_the_starter_fails_every_task(lesson, check_answer):
+    status, output = check_answer(lesson.number, lesson.files()["starter.py"].decode())
+    assert status == 1
+    assert re.search(r"\n0 of \d tasks done", output)
+
+
+def test_every_solution_passes_the_check_that_is_handed_out_without_any_extra(tmp_path):
+    script = """if True:
+        import runpy, sys
+        sys.modules.update(dict.fromkeys(["islpy", "numpy", "pygraphviz", "rich"]))
+        for number in range(1, 11):
+            sys.argv[1:] = [f"{number}/solution.py"]
+            try:
+                runpy.run_path(f"{number}/check.py", run_name="__main__")
+            except SystemExit as stop:
+                print("status", stop.code)
+    """
+    for lesson in LESSONS:
+        assert start(lesson.number, tmp_path / str(lesson.number), "--solution") == 0
+    done = python("-c", script, folder=tmp_path)
+    assert (done.stdout.count("status 0"), done.stderr) == (10, ""), done.stdout
+
+
+def test_the_check_finds_the_starter_from_any_folder(tmp_path):
+    start(5, tmp_path / "work")
+    done = python("work/check.py", folder=tmp_path)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "`dominator_sets` is not written yet" in done.stdout
 
 
 @each_lesson
-def test_the_page_is_true(lesson, tmp_path):
+def test_the_page_is_true(lesson, tmp_path, monkeypatch):
     start(lesson.number, tmp_path)
     page = tmp_path / "README.md"
     text = page.read_text(encoding="utf-8")
@@ -68,8 +86,9 @@ def test_the_page_is_true(lesson, tmp_path):
     if "mlirpy.polyhedral" in text:
         assert "pip install islpy" in text
         pytest.importorskip("islpy")
-    done = python("-c", "import test_docs; test_docs.run_page('README.md')", folder=tmp_path)
-    assert done.returncode == 0, done.stdout + done.stderr
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
+    run_page(page)
 
 
 @each_lesson
