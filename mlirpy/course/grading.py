@@ -17,7 +17,6 @@ from typing import Any
 from mlirpy.course.catalogue import Benchmark, benchmark, benchmarks
 from mlirpy.course.judging import VERDICT_OF, Grade, Judge
 from mlirpy.course.submissions import Submission, submission_at
-from mlirpy.diagnostics import IRError
 from mlirpy.fuzz.checking.children import Child, spread
 from mlirpy.fuzz.checking.subjects import CommandNotRunnable
 from mlirpy.rewrite.registered import registered_passes
@@ -101,7 +100,5 @@ def _grade_one(submission: Submission, judge: Judge, limits: Limits) -> Grade:
             return child.call(seconds=seconds)
     except TimeoutError:
         return judge.failed("timed out", f"the program now runs for over {seconds:g} seconds")
-    except IRError as error:
-        return judge.failed("invalid", str(error.diagnostics[0]))
     except Exception as error:  # It ran out of memory, say, or the child died.
         return judge.failed("invalid", f"the program cannot be run: {error!r}")

@@ -19,7 +19,6 @@ from mlirpy.fuzz.checking.inputs import Inputs, default_inputs
 from mlirpy.fuzz.checking.subjects import Kind
 from mlirpy.fuzz.copying import modern_copy
 from mlirpy.scripts import line_of_file
-from mlirpy.verifier import verify
 
 Verdict = Literal["correct", "wrong", "invalid", "crashed", "timed out"]
 
@@ -106,7 +105,6 @@ class Judge:
         return Grade(self.benchmark.name, self.counts, verdict, message, shown)
 
     def grade(self, after: Module) -> Grade:
-        verify(after)  # Again, since the pass may have changed the rules in its own process.
         shortest_first = sorted(self._runs, key=lambda run: run[1].steps)  # The easiest to follow.
         if failure := self._baseline.compare(after, shortest_first):
             kind, message, case, expected, actual = failure

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mlirpy.fuzz.checking.pass_files import NoPassFound, pass_in_file
-from mlirpy.fuzz.checking.subjects import Command, Isolated, Subject
+from mlirpy.fuzz.checking.subjects import Command, IsolatedAsText, Subject
 
 _ENTRY_POINTS = ("run", "submission.py", "main.py")
 
@@ -27,7 +27,7 @@ class Submission:
 
     def subject(self, megabytes: int) -> Subject:
         if self.load:
-            return Isolated(self.name, self.load, megabytes)
+            return IsolatedAsText(self.name, self.load, megabytes)
         return Command(self.command, megabytes)
 
 

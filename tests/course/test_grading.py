@@ -34,6 +34,13 @@ def run(module):
     for op in list(module.walk(arith.RemSI)):
         op.replace_with(arith.SubI(op.lhs, op.rhs))
 """
+OWN_OP = """
+from mlirpy.dialects import arith
+class Plus(arith.AddI, name="my.plus"): pass
+def run(module):
+    for op in list(module.walk(arith.AddI)):
+        op.replace_with(Plus(op.lhs, op.rhs))
+"""
 
 
 def gives(body):
@@ -86,6 +93,7 @@ CLASS = {
         "terminator",
     ),
     "unknown_op.py": (gives('%x = "demo.x"() : () -> i64 return %x : i64'), "invalid", "be run"),
+    "own_op.py": (OWN_OP, "invalid", "my.plus"),
     "rubbish": ("#!/bin/sh\necho rubbish", "invalid", "rubbish"),
     "floods": ("#!/bin/sh\nyes", "invalid", "does not stop printing"),
     "raises.py": ("def run(module): 1 / 0", "crashed", "raises.py:1"),

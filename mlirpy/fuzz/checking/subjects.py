@@ -175,6 +175,20 @@ class Isolated(Subject):
         self._child.close()
 
 
+class IsolatedAsText(Isolated):
+    """The result comes back as text: unpickling an op of the pass's own would import its file."""
+
+    def apply(self, module: Module, seconds: float, watch: bool = False) -> Applied:
+        applied = super().apply(module, seconds)
+        if applied.kind:
+            return applied
+        return _read_result(applied.text.encode(errors="surrogateescape"))
+
+    def _apply_there(self, module: Operation, seconds: float, watch: bool) -> Applied:
+        applied = super()._apply_there(module, seconds, watch)
+        return Applied(text=to_text(applied.module)) if applied.module is not None else applied
+
+
 class CommandNotRunnable(OSError):
     """The shell could not start the program. That is the caller's mistake, not the pass's."""
 
@@ -201,11 +215,15 @@ class Command(Subject):
             return Applied(kind="crash", message=message.strip())
         if not output.strip():
             return Applied(kind="invalid", message="the command printed nothing")
-        try:
-            result = parse(output, "<after>")
-            return Applied(to_modern(result) if result.is_classic else result)
-        except IRError as error:
-            return Applied(kind="invalid", message=str(error.diagnostics[0]), text=_shown(output))
+        return _read_result(output)
+
+
+def _read_result(printed: bytes) -> Applied:
+    try:
+        result = parse(printed, "<after>")
+        return Applied(to_modern(result) if result.is_classic else result)
+    except IRError as error:
+        return Applied(kind="invalid", message=str(error.diagnostics[0]), text=_shown(printed))
 
 
 def _shown(printed: bytes) -> str:
