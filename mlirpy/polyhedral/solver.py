@@ -55,7 +55,10 @@ def solve(location: Location, question: Callable[P, T], *args: P.args, **kwargs:
             answer = question(*args, **kwargs)
             if not _has_run_out():  # Or else it is not to be trusted, complaint or none.
                 return answer
-        except (isl.Error, TypeError):  # The second, as isl's text of a number is then None.
+        except isl.Error as error:
+            if not _has_run_out():
+                raise TooHard(f"the solver failed: {error}", location) from error
+        except Exception:  # Out of steps, some calls of islpy return None instead of raising.
             if not _has_run_out():
                 raise
         finally:
@@ -103,7 +106,10 @@ def first_point(points: isl.Set) -> tuple[dict[str, int], list[int]]:
     points = small = points.move_dims(DIM, 0, PARAM, 0, len(names))
     for at in range(points.dim(DIM)):
         small = small.lower_bound_val(DIM, at, number(0 if at < len(names) else -_SMALL))
-    found = coordinates((points if small.is_empty() else small.lexmin()).sample_point())
+    if not small.is_empty():
+        for at in range(small.dim(DIM)):  # isl's own `lexmin` fails on some sets with divisions.
+            points = small = small.fix_val(DIM, at, small.dim_min_val(at))
+    found = coordinates(points.sample_point())
     return dict(zip(names, found, strict=False)), found[len(names) :]
 
 

@@ -234,6 +234,19 @@ def test_running_out_is_a_refusal(monkeypatch, steps):
     assert polyhedral.is_parallel(loop)
 
 
+def test_the_steps_may_run_out_at_any_point(monkeypatch):
+    original = mlirpy.load(STENCIL)
+    polyhedral.skew(*original.walk(affine.For), 1)
+    codes = set()
+    for steps in range(100, 8000, 97):
+        monkeypatch.setattr(limits, "MAX_SOLVER_STEPS", steps)
+        try:
+            polyhedral.interchange(*original.clone().walk(affine.For))
+        except polyhedral.IllegalTransform as error:
+            codes.add(error.diagnostics[0].code)
+    assert codes == {"limit"}
+
+
 def test_a_question_whose_numbers_explode_is_given_up():
     def mixed(*numbers):
         return " + ".join(["(%i * {} + %j * {}) mod {}"] * 2).format(*numbers)
