@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from mlirpy.dialects.builtin import Module
 from mlirpy.fuzz.checking.behaviour import Behaviour, listed
+from mlirpy.fuzz.checking.changes import changed_functions
 from mlirpy.fuzz.checking.children import spread
 from mlirpy.fuzz.checking.comparing import Baseline, Case, public_functions
 from mlirpy.fuzz.checking.inputs import default_inputs
@@ -22,7 +23,6 @@ from mlirpy.fuzz.checking.subjects import InProcess, Subject
 from mlirpy.fuzz.protocol import Transformation
 from mlirpy.fuzz.variants import fuzz_in_place
 from mlirpy.ir import FunctionLike
-from mlirpy.ir.symbol_uses import mentions
 
 GivenInputs = Sequence[Sequence[Any]] | Mapping[str, Sequence[Sequence[Any]]]
 Runs = list[tuple[Case, Behaviour]]
@@ -114,7 +114,7 @@ class Campaign:
             before, steps = self._variant(trial, baseline, runs)
             baseline.tally.clear()
         applied = self.subject.apply(before, self.timeout)
-        changed = _changed_functions(before, applied.module) if applied.module else []
+        changed = changed_functions(before, applied.module) if applied.module else []
         tally["changed"] = int(bool(changed))
         if runs is None or (trial.variant and not changed):
             runs = self._runs(baseline, changed)
@@ -179,14 +179,3 @@ class Campaign:
             transformations=steps,
             seed=self.seed,
         )
-
-
-def _changed_functions(before: Module, after: Module) -> list[FunctionLike]:
-    """The public ones whose text has changed, or that mention a symbol while anything has."""
-    old, new = ({name: str(op) for name, op in module.symbols()} for module in (before, after))
-    return [
-        function
-        for function in (public_functions(before) if old != new else ())
-        if old[function.name] != new.get(function.name)
-        or any(any(mentions(op)) for op in function.walk())
-    ]

@@ -55,13 +55,15 @@ class Child(Generic[R]):
             self._pipe.send(arguments)
 
     def receive(self, seconds: float | None = None) -> R:
-        if not self._pipe.poll(seconds):
-            self.close()
-            raise TimeoutError
         try:
+            if not self._pipe.poll(seconds):
+                raise TimeoutError
             result, error = self._pipe.recv()
         except (EOFError, ConnectionError):
             raise ChildDied(f"a child process {ending(self.close())}") from None
+        except BaseException:  # Ctrl-C too: nobody would be left to wait for the answer.
+            self.close()
+            raise
         if error:
             raise error
         return result  # type: ignore[no-any-return]

@@ -136,7 +136,10 @@ class Minimiser:
         while failure.case and applied.module:
             for inputs in islice(_simpler_inputs(failure.case.inputs), tries):
                 tries -= 1
-                runs = baseline.defined([failure.case._replace(inputs=inputs)])
+                try:
+                    runs = list(baseline.defined([failure.case._replace(inputs=inputs)]))
+                except ArgumentError:  # Such as -1 for an unsigned type.
+                    continue
                 if (found := baseline.compare(applied.module, runs)) and self._is_alike(found):
                     self.best = Witness(before, applied, failure := found)
                     break

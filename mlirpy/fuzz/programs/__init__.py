@@ -1,7 +1,7 @@
 """The programs on which `check_pass` tries a pass, unless it is given others.
 
-Those in `bundled` are written by hand, each round a trap. `tables` lists scalar expressions, and
-`control`, `nests` and `memory_programs` make random ones.
+Those in `bundled` are written by hand, each round a trap. `tables` and `counted_loops` list cases,
+and `control`, `nests` and `memory_programs` make random ones.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from mlirpy.fuzz.memory_programs import memory_program
 from mlirpy.fuzz.programs import tables, terms
 from mlirpy.fuzz.programs.control import random_program
+from mlirpy.fuzz.programs.counted_loops import counted_loops
 from mlirpy.fuzz.programs.nests import random_nests
 from mlirpy.ir import IntegerType, f32, f64, i1, i8, i32, i64, index
 
@@ -36,7 +37,8 @@ def bundled() -> list[Recipe]:
 
 def generated(rounds: int, with_aggregates: bool) -> list[Recipe]:
     writers = [random_program] * 5 + [random_nests] + [memory_program] * with_aggregates
-    return [Recipe(f"{w.__name__} {n}", w) for n, w in enumerate(writers * rounds)]
+    loops = [Recipe(f"{name} loops", partial(counted_loops, name)) for name in ("scf", "affine")]
+    return loops + [Recipe(f"{w.__name__} {n}", w) for n, w in enumerate(writers * rounds)]
 
 
 def single_ops() -> Iterator[Recipe]:

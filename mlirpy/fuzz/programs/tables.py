@@ -117,10 +117,12 @@ def index_round_trips(_: Random) -> Iterator[Term]:
 def across_casts(source: Scalar, target: Scalar, _: Random) -> Iterator[Term]:
     """ext(x) + ext(y), ext(x) < 0, ext(x + y): an op that might be moved to the other side."""
     x, y = variable("x", source), variable("y", source)
+    # These two ignore their operands, and MLIR 22 crashes on them after `sitofp`.
+    outer = [name for name in operators(target) if name not in ("cmpf true,", "cmpf false,")]
     for name in terms.casts_between(source, target):
         lhs, rhs = cast(name, x, target), cast(name, y, target)
         for other in (rhs, constant(0, target), constant(1, target), constant(255, target)):
-            yield from (binary(operator, lhs, other) for operator in operators(target))
+            yield from (binary(operator, lhs, other) for operator in outer)
         inner = (binary(operator, x, y) for operator in operators(source))
         yield from (cast(name, term, target) for term in inner if term.type is source)
 
