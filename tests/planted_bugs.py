@@ -4,7 +4,7 @@ import operator
 
 from mlirpy.analysis import Dominance
 from mlirpy.dialects import arith, cf, func, memref, scf
-from mlirpy.ir import Builder, constant_of, i16, i64, integer_of
+from mlirpy.ir import Builder, constant_of, i16, i64, inline_region, integer_of
 
 BUGS = {}
 
@@ -20,7 +20,8 @@ def peephole(*classes):
     def register(rule):
         def run(module):
             for op in list(module.walk(classes)):
-                if (new := rule(op, Builder.before(op))) is not None and new is not False:
+                new = not op.is_erased and rule(op, Builder.before(op))
+                if new is not None and new is not False:
                     op.replace_with(new)
 
         BUGS[rule.__name__] = run
@@ -300,3 +301,40 @@ def hoists_loads_past_calls(module):
 @bug
 def dce_drops_assertions(module):
     erase_unused(module, cf.Assert)
+
+
+@bug
+def inlines_with_arguments_reversed(module):
+    for call in list(module.walk(func.Call)):
+        callee = module[call.callee]
+        types = callee.function_type.inputs
+        if callee.body.block_count == 1 and callee is not call.function and types == types[::-1]:
+            copy = callee.clone()
+            inline_region(call, copy.body, call.arguments[::-1])
+
+
+@peephole(scf.If)
+def speculates_small_arms(op, b):
+    arms = [list(region.entry) for region in op.regions if not region.is_empty]
+    if len(op.results) != 1 or not all(o.is_pure for arm in arms for o in arm[:-1]):
+        return None
+    for inner in (o for arm in arms for o in arm[:-1]):
+        inner.move_before(op)
+    return arith.Select(op.condition, *(arm[-1].operands[0] for arm in arms))
+
+
+@peephole(scf.IndexSwitch)
+def switch_takes_its_default(op, b):
+    values = op.regions[0].entry.last_op.operands
+    is_plain = op.regions[0].entry.op_count == 1 and integer_of(op.operands[0]) is not None
+    return is_plain and list(values)
+
+
+@bug
+def dead_stores_ignore_indices(module):
+    for store in list(module.walk(memref.Store)):
+        later = store.next_op
+        while later.is_pure and not later.is_terminator:
+            later = later.next_op
+        if isinstance(later, memref.Store) and later.memref is store.memref:
+            store.erase()

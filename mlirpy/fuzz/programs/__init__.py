@@ -52,15 +52,15 @@ def rarer_ops() -> Iterator[Recipe]:
     for type in (i32, f32, i64, i8, f64):
         yield _table(f"constants of {type}", tables.with_many_constants, type)
     yield _table("mixtures of ops", tables.mixtures, i32)
-    for type in map(IntegerType, (128, 4)):
-        yield _table(f"ops on {type}", tables.alone, type, tables.operators(type))
+    for unusual in map(IntegerType, (128, 4)):
+        yield _table(f"ops on {unusual}", tables.alone, unusual, tables.operators(unusual))
 
 
 def casts_and_choices(with_round_trips: bool = True) -> Iterator[Recipe]:
     if with_round_trips:
         yield _table("round trips of index", tables.index_round_trips)
-    for type in (i32, f32, i1, i8):
-        yield _table(f"choices of {type}", tables.choices, type)
+    for chosen in (i32, f32, i1, i8):
+        yield _table(f"choices of {chosen}", tables.choices, chosen)
     for type in tables.INTEGERS + tables.FLOATS:
         yield _table(f"casts of {type}", tables.conversions, type)
     for types in (

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
+from operator import is_not
 
+from mlirpy.analysis import Dominance
+from mlirpy.dialects import func
 from mlirpy.fuzz.reducing.drafts import Draft, Edit
 from mlirpy.fuzz.reducing.edits import erase_with_feeders, returns_of, users_of_symbols
 from mlirpy.graphs import reverse_postorder
@@ -144,6 +148,28 @@ def inline_calls(draft: Draft) -> Iterator[Edit]:
             case [CallLike() as call] if function.name != draft.entry and returns_of(function):
                 if not function.contains(call):
                     yield partial(inline, call, function)
+
+
+def pass_values_in(draft: Draft) -> Iterator[Edit]:
+    """What a callee makes for itself, its callers pass: the latest value that they have."""
+
+    def pass_in(callee: FunctionLike, calls: list[func.Call], result: Value) -> None:
+        for call in calls:
+            assert call.function
+            earlier = takewhile(partial(is_not, call), call.function.descendants())
+            values = [*call.function.arguments, *(r for op in earlier for r in op.results)]
+            in_sight = [v for v in values if Dominance().dominates(v, call)]
+            call.arguments += ([v for v in in_sight if v.type is result.type][-1],)
+        result.replace_all_uses_with(callee.body.entry.add_argument(result.type, result.name))
+        assert result.defining_op
+        erase_with_feeders(result.defining_op)
+
+    users = users_of_symbols(draft)
+    for function in draft.module.functions:
+        calls = [user for user in users.get(function.name, ()) if isinstance(user, func.Call)]
+        if calls and function.name != draft.entry:
+            sources = [op for op in function.descendants() if op.results and not op.operands]
+            yield from (partial(pass_in, function, calls, op.results[0]) for op in sources)
 
 
 def return_early(draft: Draft) -> Iterator[Edit]:

@@ -31,6 +31,7 @@ _SORTS: list[tuple[Sort, bool]] = [
     (edits.return_earlier_values, False),
     (edits.bypass_ops, False),
     (control_edits.bypass_block_arguments, False),
+    (control_edits.pass_values_in, False),
     (control_edits.return_early, False),
     (edits.make_constants, False),
     (edits.drop_arguments, True),

@@ -77,6 +77,23 @@ func.func @guarded(%x: i32, %y: i32) -> i32 {
   return %r : i32
 }
 
+func.func @guarded_regions(%x: i32, %y: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : index
+  %safe = arith.cmpi sgt, %y, %zero : i32
+  %q = scf.if %safe -> i32 {
+    %divided = arith.divsi %x, %y : i32
+    scf.yield %divided : i32
+  } else {
+    scf.yield %x : i32
+  }
+  %r = scf.index_switch %one -> i32
+  case 1 { scf.yield %q : i32 }
+  case 0 { scf.yield %y : i32 }
+  default { scf.yield %zero : i32 }
+  return %r : i32
+}
+
 func.func @switches(%x: i32) -> i32 {
   %minus = arith.constant -1 : i32
   %nine = arith.constant 9 : i32
