@@ -14,6 +14,7 @@ from mlirpy.diagnostics.messages import plural
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.attributes import IntegerAttr
 from mlirpy.ir.blocks import Block
+from mlirpy.ir.edges import Edge
 from mlirpy.ir.effects import Writes
 from mlirpy.ir.elements import DenseElementsAttr
 from mlirpy.ir.fields import Attr, Operand, OptionalAttr, Successor, Successors
@@ -22,7 +23,7 @@ from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.interfaces import Branch
 from mlirpy.ir.kinds import I32_ARRAY, STRING
-from mlirpy.ir.operation import Edge, Operation
+from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import VectorType
 from mlirpy.ir.types import IntegerType, i1, i64
 from mlirpy.ir.values import Value

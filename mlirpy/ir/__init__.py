@@ -23,6 +23,7 @@ from mlirpy.ir.constraints import (
     element_of,
     same_as,
 )
+from mlirpy.ir.edges import Edge
 from mlirpy.ir.editing import (
     erase_blocks,
     erase_ops,
@@ -50,7 +51,7 @@ from mlirpy.ir.fields import (
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.interfaces import Branch, CallLike, LoadLike, Loop, RegionBranch, StoreLike, Transfer
 from mlirpy.ir.kinds import BOOLEAN, I64, STRING, SYMBOL_REF, enumeration, flag
-from mlirpy.ir.operation import Edge, Operation, UnknownOp
+from mlirpy.ir.operation import Operation, UnknownOp
 from mlirpy.ir.registry import DeclarationError
 from mlirpy.ir.shaped_types import MemRefType, TensorType, VectorType
 from mlirpy.ir.symbol_uses import rename_symbol, symbol_users

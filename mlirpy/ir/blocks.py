@@ -14,8 +14,9 @@ from mlirpy.ir.linked import Chain
 from mlirpy.ir.values import BlockArgument
 
 if TYPE_CHECKING:
+    from mlirpy.ir.edges import Edge
     from mlirpy.ir.functions import FunctionLike
-    from mlirpy.ir.operation import Edge, Operation
+    from mlirpy.ir.operation import Operation
 
 Op = TypeVar("Op", bound="Operation")
 

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from mlirpy.ir.blocks import Region
-    from mlirpy.ir.operation import Edge, Operation
+    from mlirpy.ir.edges import Edge
+    from mlirpy.ir.operation import Operation
 
 P = TypeVar("P")
 Seen = TypeVar("Seen")

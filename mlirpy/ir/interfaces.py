@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.blocks import Region
-from mlirpy.ir.operation import Edge, Operation
+from mlirpy.ir.edges import Edge
+from mlirpy.ir.operation import Operation
 from mlirpy.ir.roles import Forwards, Offsets, Role
 from mlirpy.ir.traits import Terminator
 from mlirpy.ir.values import Use, Value

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from mlirpy.ir.affine_exprs import AffineExpr
     from mlirpy.ir.attribute import Attribute, Type
     from mlirpy.ir.blocks import Block, Region
-    from mlirpy.ir.operation import Edge
+    from mlirpy.ir.edges import Edge
     from mlirpy.ir.values import BlockArgument, Value
 
 

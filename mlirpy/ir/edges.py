@@ -1,0 +1,60 @@
+"""An edge: one way out of a branch, to a block, with the arguments that it passes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from mlirpy.ir.errors import EditError
+
+if TYPE_CHECKING:
+    from mlirpy.ir.blocks import Block
+    from mlirpy.ir.operation import Operation
+    from mlirpy.ir.values import Value
+
+
+class Edge(NamedTuple):
+    """Successor number `index` of `op`, with the operands that it passes."""
+
+    op: Operation
+    index: int  # type: ignore[assignment]
+
+    @property
+    def block(self) -> Block:
+        return self.op._successors[self.index]
+
+    @property
+    def _span(self) -> slice:
+        op = self.op
+        return op._segment(len(op.schema.operands) + self.index) if op._segments else slice(0, 0)
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        return self.op._operands[self._span]
+
+    @property
+    def first_operand(self) -> int:
+        """Where the arguments start among the op's operands."""
+        return int(self._span.start)
+
+    @property
+    def passes_operands(self) -> bool:
+        """False if the block's arguments come from the op itself, or the op is unknown."""
+        passing = [field for field in self.op.schema.successors if field.passes_operands]
+        if len(passing) == len(self.op.schema.successors):
+            return bool(passing)
+        return any(self in field.items(self.op) for field in passing)
+
+    def redirect(self, block: Block, arguments: Iterable[Value] | None = None) -> None:
+        """Lead to another block, or pass other arguments."""
+        op, old = self.op, self.block
+        if block.is_erased:
+            raise EditError(f"cannot branch to `{block}`: it has been erased", op.location)
+        if arguments is not None and (values := tuple(arguments)) != self.arguments:
+            if not op._segments:
+                raise EditError(f"the edges of `{op.op_name}` pass no operands", op.location)
+            op._replace_segment(len(op.schema.operands) + self.index, None, values)
+        op._successors = (*op._successors[: self.index], block, *op._successors[self.index + 1 :])
+        if old not in op._successors:
+            del old._branches[op]
+        block._branches[op] = None
