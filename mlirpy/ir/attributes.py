@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.errors import require, require_each
 from mlirpy.ir.spelling import bare_or_quoted, quoted
 from mlirpy.ir.terms import Parts, Term, joined
 from mlirpy.ir.types import FloatType, IntegralType, f64, i1, i64
@@ -73,6 +74,9 @@ class StringAttr(TypedAttr):
     value: str
     type: Type | None = None
 
+    def check(self) -> None:
+        require(self.value, str, "a string")
+
     def parts(self) -> Parts:
         return quoted(self.value), *_type_suffix(self.type)
 
@@ -87,6 +91,9 @@ class UnitAttr(Attribute):
 class ArrayAttr(Attribute):
     elements: tuple[Attribute, ...]
 
+    def check(self) -> None:
+        require_each(self.elements, Attribute, "attributes")
+
     def parts(self) -> Parts:
         return "[", *joined(map(without_default_type, self.elements)), "]"
 
@@ -99,6 +106,9 @@ class DictionaryAttr(Attribute):
     @staticmethod
     def normalize(entries: Iterable[tuple[str, Attribute]]) -> tuple[Any, ...]:
         return (tuple(sorted(dict(entries).items())),)
+
+    def check(self) -> None:
+        require_attributes(self.entries)
 
     @staticmethod
     def of(entries: Mapping[str, Attribute]) -> DictionaryAttr:
@@ -116,6 +126,9 @@ class SymbolRefAttr(Attribute):
 
     name: str
     nested: tuple[str, ...] = ()
+
+    def check(self) -> None:
+        require(self.name, str, "a symbol's name")
 
     def parts(self) -> Parts:
         return ("::".join("@" + bare_or_quoted(name) for name in (self.name, *self.nested)),)
@@ -143,6 +156,15 @@ class OpaqueAttr(TypedAttr):
 
 
 UNIT = UnitAttr()
+
+
+def require_attributes(entries: Iterable[tuple[str, Attribute]]) -> None:
+    """A dictionary such as `op.attributes` cannot refuse anything, so its readers check it."""
+    for name, value in entries:
+        if not isinstance(name, str):
+            raise TypeError(f"an attribute's name is a string, not {name!r}")
+        if not isinstance(value, Attribute):
+            raise TypeError(f"`{name}` holds {value!r}; make it an attribute with `to_attribute`")
 
 
 def to_attribute(value: object) -> Attribute:

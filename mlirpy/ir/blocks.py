@@ -9,7 +9,7 @@ from mlirpy.diagnostics import Location
 from mlirpy.diagnostics.source import NO_SOURCE
 from mlirpy.ir import anchors
 from mlirpy.ir.attribute import Type
-from mlirpy.ir.errors import EditError
+from mlirpy.ir.errors import EditError, require, require_each
 from mlirpy.ir.linked import Chain
 from mlirpy.ir.values import BlockArgument
 
@@ -42,7 +42,8 @@ class Block(Chain["Operation"]):
     def __init__(self, argument_types: Iterable[Type] = (), name: str | None = None) -> None:
         super().__init__()
         self.name = name
-        self._arguments = tuple([BlockArgument(self, i, t) for i, t in enumerate(argument_types)])
+        types = require_each(argument_types, Type, "types")
+        self._arguments = tuple([BlockArgument(self, i, t) for i, t in enumerate(types)])
         self._branches: dict[Operation, None] = {}  # The ops that lead here: an ordered set.
         self._parent: Region | None = None
         self._previous: Block | None = None
@@ -91,18 +92,19 @@ class Block(Chain["Operation"]):
     def each_incoming_edge(self) -> Iterator[Edge]:
         """Like `incoming_edges`, one at a time. No branch may change meanwhile."""
         for op in self._branches:
-            for edge, target in zip(op.edges, op._successors, strict=True):
-                if target is self:
-                    yield edge
+            yield from op._edges_to(self)
 
     @property
     def has_one_edge_in(self) -> bool:
-        return len(self._branches) == 1 and len(self.incoming_edges) == 1
+        return len(self._branches) == 1 and next(iter(self._branches))._successors.count(self) == 1
 
     @property
     def predecessors(self) -> tuple[Block, ...]:
         """The source of each edge that leads here, repeats kept."""
-        return tuple(edge.op._parent for edge in self.incoming_edges if edge.op._parent)
+        sources: list[Block] = []
+        for op in self._branches:
+            sources += [op._parent] * op._successors.count(self) if op._parent else ()
+        return tuple(sources)
 
     @property
     def region(self) -> Region | None:
@@ -126,10 +128,12 @@ class Block(Chain["Operation"]):
 
     @property
     def function(self) -> FunctionLike | None:
-        op = self.parent_op
-        while op is not None and not op.is_function:
-            op = op.parent_op
-        return cast("FunctionLike | None", op)
+        block: Block | None = self
+        while block and block._parent and (op := block._parent._parent):
+            if op.is_function:
+                return cast("FunctionLike", op)
+            block = op._parent
+        return None
 
     @property
     def location(self) -> Location:
@@ -144,6 +148,8 @@ class Block(Chain["Operation"]):
 
     def insert(self, op: Op, before: Operation | None) -> Op:
         """Put a detached op before one of this block's, or at the end."""
+        if isinstance(op, type) or not hasattr(op, "op_name"):
+            raise TypeError(f"expected an op, not {op!r}")
         if op._parent is not None:
             raise EditError(f"this `{op.op_name}` is already in a block; move it", op.location)
         self._check_insertion(op, before)
@@ -176,6 +182,9 @@ class Block(Chain["Operation"]):
         self, type: Type, name: str | None = None, *, index: int | None = None
     ) -> BlockArgument:
         """Add an argument, at the end by default. The caller must pass it on each edge in."""
+        require(type, Type, "a type")
+        if self._is_erased:
+            raise EditError(f"`{self}` has been erased", self.location)
         old = self._arguments
         index = len(old) if index is None else index
         if not 0 <= index <= len(old):
@@ -186,6 +195,7 @@ class Block(Chain["Operation"]):
 
     def erase_argument(self, index: int) -> None:
         """Erase an unused argument, and the operand that each edge in passes to it."""
+        require(index, int, "the argument's `index`")
         old = self._arguments
         if not 0 <= index < len(old):
             raise EditError(f"the block has no argument {index}", self.location)
@@ -276,8 +286,11 @@ class Region(Chain[Block]):
 
     def insert(self, block: Block, before: Block | None) -> Block:
         """Put a block before one of this region's, or at the end, moving it from where it was."""
+        require(block, Block, "a block")
         if block._is_erased:
             raise EditError(f"cannot insert `{block}`: it has been erased", block.location)
+        if self._parent is not None:
+            self._parent._require_alive()
         if before is not None and before._parent is not self:
             raise EditError(f"`{before}` is not in the region", before.location)
         holder = self._parent if block._first else None

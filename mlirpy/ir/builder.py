@@ -14,8 +14,8 @@ from mlirpy.ir.affine_exprs import AffineExpr, Dim, Symbol, as_expr
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.blocks import Block, Region
-from mlirpy.ir.errors import EditError
-from mlirpy.ir.operation import Operation
+from mlirpy.ir.errors import EditError, require
+from mlirpy.ir.operation import Operation, block_holding
 from mlirpy.ir.values import Value
 from mlirpy.scripts import line_of_file
 
@@ -33,6 +33,7 @@ class Builder:
     def __init__(
         self, block: Block, next_op: Operation | None = None, location: Location | None = None
     ) -> None:
+        require(block, Block, "a block; for an op use `Builder.before` or `Builder.at_end`")
         self.block = block
         self.next_op = next_op
         self.location = location
@@ -40,11 +41,11 @@ class Builder:
 
     @staticmethod
     def before(op: Operation, location: Location | None = None) -> Builder:
-        return Builder(op._require_block(), op, location)
+        return Builder(block_holding(op), op, location)
 
     @staticmethod
     def after(op: Operation, location: Location | None = None) -> Builder:
-        return Builder(op._require_block(), op.next_op, location)
+        return Builder(block_holding(op), op.next_op, location)
 
     @staticmethod
     def at_start(place: Operation | Region | Block, location: Location | None = None) -> Builder:
@@ -62,6 +63,9 @@ class Builder:
     def insert(self, op: Op) -> Op:
         """Insert a detached op. A terminator takes the place of a bare one that would follow."""
         following = self.next_op
+        if following is not None and following.block is not self.block:
+            message = f"this builder inserts before a `{following.op_name}` that is no longer there"
+            raise EditError(f"{message}; make a new one", following.location)
         self.block.insert(op, before=following)
         if not op.location.is_known:
             location = _script_line() if self.location is None else self.location
@@ -76,6 +80,7 @@ class Builder:
 
     def value(self, op: Operation, name: str | None = None) -> Value:
         """Insert an op that has one result, and return that result."""
+        require(op, Operation, "an op")
         if len(op.results) != 1:
             raise EditError(f"`{op.op_name}` has {len(op.results)} results; use `insert`")
         (result,) = self.insert(op).results
@@ -84,6 +89,7 @@ class Builder:
 
     def constant(self, number: float, type: Type, name: str | None = None) -> Value:
         """Insert an `arith.constant`."""
+        require(type, Type, "the constant's type after its value")
         constant: Callable[..., Operation] | None = registry.op_class("arith.constant")
         assert constant is not None
         return self.value(constant(number, type), name)
@@ -94,9 +100,10 @@ class Builder:
 
         An op that is still detached is inserted first: `with b.inside(affine.For(0, 8)) as loop:`.
         """
+        there = Builder.at_end(place)
         if isinstance(place, Operation) and place.block is None:
             self.insert(place)
-        outside, there = (self.block, self.next_op), Builder.at_end(place)
+        outside = self.block, self.next_op
         self.block, self.next_op = there.block, there.next_op
         try:
             yield place
@@ -122,7 +129,12 @@ def _block_of(place: Operation | Region | Block) -> Block:
     if isinstance(place, Operation) and not place.regions:
         raise EditError(f"`{place.op_name}` has no region to build in", place.location)
     region = place.regions[0] if isinstance(place, Operation) else place
-    return region.entry if isinstance(region, Region) else region
+    if isinstance(region, Region) and region.is_empty:
+        holder = f"this `{region.parent_op.op_name}`" if region.parent_op else "the region"
+        raise EditError(f"{holder} has no block there; add one with `region.append(Block())`")
+    block = region.entry if isinstance(region, Region) else region
+    require(block, Block, "an op, a region or a block")
+    return block
 
 
 def _is_bare_terminator(op: Operation) -> bool:

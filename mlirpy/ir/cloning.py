@@ -10,13 +10,19 @@ from typing import Any, TypeVar
 
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.collector import collector_paused
+from mlirpy.ir.errors import require
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.values import require_usable
 
 Op = TypeVar("Op", bound=Operation)
 
 
 def clone_op(root: Op, mapping: dict[Any, Any]) -> Op:
     root._require_alive()
+    require(mapping, dict, "a dictionary from old values to new")
+    if mapping:
+        for value in root.outside_values() if root._regions else root._operands:
+            require_usable(mapping.get(value, value))
     with collector_paused() if root._regions else nullcontext():
         _clone_ops(list(root.walk()), mapping)
     return mapping[root]  # type: ignore[no-any-return]

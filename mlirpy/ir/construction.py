@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.blocks import Block, Region
-from mlirpy.ir.errors import EditError
+from mlirpy.ir.errors import EditError, require, require_each
 from mlirpy.ir.fields import Field, RegionField, ResultField
 from mlirpy.ir.values import Value, require_usable
 
@@ -34,8 +35,8 @@ def initialize(op: Operation, positional: tuple[Any, ...], named: dict[str, Any]
         for field in schema.regions
         for region in _as_tuple(field, given.get(field.name)) or [Region()] * (field.arity == "one")
     )
-    if any(not isinstance(region, Region) or region.parent_op for region in regions):
-        raise EditError(f"`{op.op_name}` takes regions that belong to no other op")
+    if regions:
+        require_free(regions, op.op_name)
     types: dict[str, Any] = {f.name: given[f.name] for f in schema.results if f.name in given}
     for field, group in zip(schema.operands, groups, strict=False):
         types[field.name] = group[0].type if field.arity == "one" else [v.type for v in group]
@@ -44,6 +45,13 @@ def initialize(op: Operation, positional: tuple[Any, ...], named: dict[str, Any]
     segments = tuple(map(len, groups)) if schema.has_segments else ()
     successors = tuple(block for block, _ in edges)
     op._fill(operands, result_types, properties, None, regions, successors, segments)
+
+
+def require_free(given: Iterable[Region], op_name: str) -> tuple[Region, ...]:
+    regions = require_each(given, Region, "regions")
+    if len(set(regions)) < len(regions) or any(region.parent_op for region in regions):
+        raise EditError(f"`{op_name}` takes regions that belong to no other op, each once")
+    return regions
 
 
 def _bind(op: Operation, positional: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
@@ -59,22 +67,24 @@ def _bind(op: Operation, positional: tuple[Any, ...], named: dict[str, Any]) -> 
         problem = f"cannot take `{wrong[0]}`" if wrong else "got too many arguments"
         problem = f"needs `{missing[0]}`" if missing and not wrong else problem
         names = ", ".join(field.name for field in (*ordered, *op.schema.results))
-        raise TypeError(f"`{op.op_name}` {problem}; its fields are: {names}")
+        hint = "; an edge is given as `(block, [values])`" if op.schema.successors else ""
+        raise TypeError(f"`{op.op_name}` {problem}; its fields are: {names}{hint}")
     return given
 
 
 def _as_tuple(field: Field, value: Any) -> tuple[Any, ...]:
     if field.arity == "many" and value is not None and not isinstance(value, Value | Type):
-        return tuple(value)
+        return require_each(value, object, f"items for `{field.name}`")
     return () if value is None else (value,)
 
 
 def _edge(edge: Any) -> tuple[Block, tuple[Value, ...]]:
     edge = (edge.block, edge.arguments) if hasattr(edge, "redirect") else edge
-    block, arguments = (edge, ()) if isinstance(edge, Block) else edge
+    block, arguments = edge if isinstance(edge, tuple | list) and len(edge) == 2 else (edge, ())
+    require(block, Block, "a block, or a pair of a block and its arguments")
     if block.is_erased:
         raise EditError(f"cannot branch to `{block}`: it has been erased", block.location)
-    return block, tuple(arguments)
+    return block, require_each(arguments, Value, "values")
 
 
 def _result_types(op: Operation, field: ResultField, types: dict[str, Any]) -> tuple[Type, ...]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from mlirpy.ir.errors import EditError
+from mlirpy.ir.blocks import Block
+from mlirpy.ir.errors import EditError, require, require_each
+from mlirpy.ir.values import Value
 
 if TYPE_CHECKING:
-    from mlirpy.ir.blocks import Block
     from mlirpy.ir.operation import Operation
-    from mlirpy.ir.values import Value
 
 
 class Edge(NamedTuple):
@@ -48,12 +48,17 @@ class Edge(NamedTuple):
     def redirect(self, block: Block, arguments: Iterable[Value] | None = None) -> None:
         """Lead to another block, or pass other arguments."""
         op, old = self.op, self.block
+        op._require_alive()
+        require(block, Block, "a block")
         if block.is_erased:
             raise EditError(f"cannot branch to `{block}`: it has been erased", op.location)
-        if arguments is not None and (values := tuple(arguments)) != self.arguments:
+        values = None if arguments is None else require_each(arguments, Value, "values")
+        if values is not None and values != self.arguments:
             if not op._segments:
                 raise EditError(f"the edges of `{op.op_name}` pass no operands", op.location)
             op._replace_segment(len(op.schema.operands) + self.index, None, values)
+        if block is old:
+            return
         op._successors = (*op._successors[: self.index], block, *op._successors[self.index + 1 :])
         if old not in op._successors:
             del old._branches[op]

@@ -13,31 +13,27 @@ from mlirpy.diagnostics.messages import plural
 from mlirpy.ir import anchors, registry
 from mlirpy.ir.attributes import DictionaryAttr, StringAttr
 from mlirpy.ir.blocks import Block, Region
-from mlirpy.ir.erasure import erase_nodes
-from mlirpy.ir.errors import EditError
-from mlirpy.ir.operation import Operation
+from mlirpy.ir.erasure import check_erasure, erase_nodes
+from mlirpy.ir.errors import EditError, require, require_each
+from mlirpy.ir.interfaces import Branch
+from mlirpy.ir.operation import Operation, block_holding
 from mlirpy.ir.terms import Term
 from mlirpy.ir.traits import ReturnLike
 from mlirpy.ir.values import FunctionKind, Value, require_usable
 
 
 def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None:
-    block = old._require_block()
+    block = block_holding(old)
     new_op = new if isinstance(new, Operation) else None
-    values = (
-        new.results if isinstance(new, Operation) else (new,) if isinstance(new, Value) else new
-    )
-    _check_stand_ins(old, old.results, values)
-    if new_op is old:
-        raise EditError(f"cannot replace `{old.op_name}` by itself", old.location)
-    for value in values:
-        if _is_defined_in(value, old):
-            raise EditError(f"cannot replace `{old.op_name}` by what it defines", old.location)
-        for result in old._results:
-            if (user := value.defining_op) in result._users and user:
-                raise EditError(
-                    f"cannot replace `{old.op_name}` by its own user", old.location, [user]
-                )
+    values = values_of(new)
+    check_stand_ins(old, old.results, values)
+    if new_op is not None and old.contains(new_op):
+        raise EditError(f"cannot replace `{old.op_name}` by itself, or a part", old.location)
+    if leans_on(old, values):
+        message = f"cannot replace `{old.op_name}` by its own user, or by what it defines"
+        raise EditError(message, old.location)
+    if old._regions:
+        check_erasure([], [inner for region in old._regions for inner in region])
     if new_op is not None:
         if new_op.block is None:
             block.insert(new_op, before=old)
@@ -53,9 +49,26 @@ def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None
     old.erase()
 
 
+def values_of(new: Operation | Value | Iterable[Value]) -> tuple[Value, ...]:
+    """The values that an op, a value or a list of values offers as a replacement."""
+    if isinstance(new, Operation):
+        return new.results
+    return (new,) if isinstance(new, Value) else require_each(new, Value, "values")
+
+
+def leans_on(op: Operation, values: Iterable[Value]) -> bool:
+    """Whether the op defines one of the values, or is used by the op that does."""
+    for value in values:
+        if _is_defined_in(value, op):
+            return True
+        if (user := value.defining_op) and any(v._owner is op for v in user._operands):
+            return True
+    return False
+
+
 def split_block(before: Operation, name: str | None = None) -> Block:
     """Move an op and those after it to a new block, joined by `cf.br`, and return that block."""
-    first = before._require_block()
+    first = block_holding(before)
     if first.region is None:
         raise EditError("cannot split a block that is in no region", before.location)
     second = first.region.insert(Block(name=name), before=first.next_block)
@@ -91,39 +104,48 @@ def fresh_labels(region: Region, stem: str) -> Iterator[str]:
 
 def merge_blocks(first: Block, second: Block) -> None:
     """Append `second` to `first`, which must end in the only edge to it and have no other."""
+    require_each((first, second), Block, "blocks")
     edges = second.incoming_edges
     branch = first.last_op
     if first is second or len(edges) != 1 or edges[0].op is not branch or len(branch.edges) != 1:
         raise EditError(f"`{first}` and `{second}` are not joined by a lone edge", second.location)
+    if not isinstance(branch, Branch) or branch.effects != () or branch.results:
+        raise EditError(f"`{branch.op_name}` may do more than jump", branch.location)
     arguments = edges[0].arguments
-    _check_stand_ins(branch, second.arguments, arguments)
+    check_stand_ins(branch, second.arguments, arguments)
     if any(argument.block is second for argument in arguments):
         raise EditError(f"`{second}` is passed its own values", branch.location)
-    if (last := second.terminator) is not None:
-        last.attributes.pop(anchors.PER_BLOCK_ARGUMENT, None)
-        for name in anchors.OF_BLOCK_START:
-            if name in branch.attributes:
-                last.attributes[name] = branch.attributes[name]
-    branch.erase()
+    last = second.terminator
+    erase_nodes([branch], [])
     inline_block(second, first, None, arguments)
+    for name in anchors.OF_BLOCK_START:
+        if last is not None and name in branch.attributes:
+            last.attributes[name] = branch.attributes[name]
 
 
 def inline_block(
     source: Block, target: Block, before: Operation | None, arguments: Sequence[Value] = ()
 ) -> None:
     """Move a block's ops into another, with values in place of its arguments, and erase it."""
+    require_each((source, target), Block, "blocks")
+    if source.is_erased or target.is_erased:
+        raise EditError("cannot inline a block that has been erased, or into one", source.location)
     if source._branches:
         raise EditError(f"cannot inline `{source}`", source.location, list(source._branches))
-    _check_stand_ins(source, source.arguments, arguments)
+    check_stand_ins(source, source.arguments, arguments)
     if source is target:
         raise EditError(f"cannot inline `{source}` into itself", source.location)
+    if any(argument.block is source for argument in arguments):
+        raise EditError(f"`{source}` cannot be given its own values", source.location)
     for op in source:
         target._check_insertion(op, before)
+    if source.last_op is not None:  # The notes on the arguments go with the arguments.
+        source.last_op.attributes.pop(anchors.PER_BLOCK_ARGUMENT, None)
     for argument, value in zip(source.arguments, arguments, strict=True):
         argument.replace_all_uses_with(value)
     for op in source:
         target._place(op.detach(), before)
-    erase_blocks([source])
+    erase_nodes([], [source])
 
 
 def inline_region(op: Operation, region: Region, arguments: Sequence[Value] = ()) -> None:
@@ -132,11 +154,18 @@ def inline_region(op: Operation, region: Region, arguments: Sequence[Value] = ()
     The region's arguments become `arguments`, and what it returns or yields becomes the op's
     results. A region of several blocks needs a place where there may be several.
     """
-    block = op._require_block()
-    _check_stand_ins(op, region.arguments, arguments)
+    block = block_holding(op)
+    require(region, Region, "a region")
+    if region.is_empty:
+        raise EditError("cannot inline a region that has no blocks", op.location)
+    if any(holder.block and holder.block.region is region for holder in (op, *op.ancestors())):
+        raise EditError(f"cannot inline the region round this `{op.op_name}`", op.location)
+    check_stand_ins(op, region.arguments, arguments)
     exits = [end for inner in region if isinstance(end := inner.last_op, ReturnLike)]
     for end in exits:
-        _check_stand_ins(end, op.results, end.operands)
+        check_stand_ins(end, op.results, end.operands)
+    if any(_is_defined_in(argument, op) for argument in arguments):
+        raise EditError(f"the region cannot be given what `{op.op_name}` defines", op.location)
     if region.block_count == 1 and exits:
         inline_block(region.entry, block, op, arguments)
         results = exits[0].operands
@@ -186,12 +215,12 @@ def _rename_clashing_labels(incoming: Region, host: Region) -> None:
 
 def erase_blocks(blocks: Iterable[Block]) -> None:
     """Erase blocks together: they may branch to one another and use one another's values."""
-    erase_nodes([], list(blocks))
+    erase_nodes([], list(dict.fromkeys(require_each(blocks, Block, "blocks"))))
 
 
 def erase_ops(ops: Iterable[Operation]) -> None:
     """Erase ops together: they may use one another's results."""
-    erase_nodes(list(ops), [])
+    erase_nodes(require_each(ops, Operation, "ops"), [])
 
 
 def jump(target: Block, arguments: Sequence[Value] = ()) -> Operation:
@@ -201,7 +230,10 @@ def jump(target: Block, arguments: Sequence[Value] = ()) -> Operation:
     return branch((target, arguments))
 
 
-def _check_stand_ins(where: Operation | Block, old: Sequence[Value], new: Sequence[Value]) -> None:
+def check_stand_ins(where: Operation | Block, old: Sequence[Value], new: Sequence[Value]) -> None:
+    """Refuse new values that differ from the old in number or type."""
+    if not hasattr(new, "__len__"):
+        raise TypeError(f"expected a list of values, not {new!r}")
     if len(old) != len(new):
         raise EditError(f"expected {plural(len(old), 'value')}, found {len(new)}", where.location)
     for value, stand_in in zip(old, new, strict=True):

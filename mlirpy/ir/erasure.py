@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from mlirpy.ir.operation import Operation
 
 
-def erase_nodes(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
-    """Erase them together, so that they may use one another, but nothing else may use them."""
+def check_erasure(
+    ops: Sequence[Operation], blocks: Sequence[Block]
+) -> tuple[dict[Operation, None], list[Block]]:
+    """They may use one another, but nothing else may use them. Returns all that would go."""
     all_blocks, inside = [*blocks], [*ops]
     for block in blocks:
         inside += block._items()
@@ -33,6 +35,11 @@ def erase_nodes(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
         referring = [*block._branches, *(user for a in block._arguments for user in a._users)]
         if users := [user for user in referring if user not in doomed]:
             raise EditError(f"cannot erase the block `{block}`", block.location, users)
+    return doomed, all_blocks
+
+
+def erase_nodes(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
+    doomed, all_blocks = check_erasure(ops, blocks)
     for op in doomed:
         for operand in op._operands:
             operand._users.pop(op, None)
@@ -42,7 +49,7 @@ def erase_nodes(ops: Sequence[Operation], blocks: Sequence[Block]) -> None:
     for op in ops:
         op.detach()
     for block in all_blocks:
-        block._is_erased = True
+        block._is_erased = block._is_numbered = True  # Numbering would bring its ops back.
     for block in blocks:
         if block._parent is not None:
             block._parent._unlink(block)

@@ -1,8 +1,9 @@
-"""The error that a refused edit raises."""
+"""The errors that a refused edit raises."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeVar
 
 from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.diagnostics.source import UNKNOWN
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from mlirpy.ir.operation import Operation
+
+T = TypeVar("T")
 
 _USERS_SHOWN = 3
 
@@ -28,4 +31,23 @@ class EditError(IRError):
         diagnostic = Diagnostic("bad-edit", message, location)
         for user in users[:_USERS_SHOWN]:
             diagnostic.note(f"used by this `{user.op_name}`", user.location)
+        if detached := next((user for user in users if user.block is None), None):
+            diagnostic.help(f"a `{detached.op_name}` is in no block: insert it, or erase it too")
         super().__init__(diagnostic)
+
+
+def require(given: object, cls: type, wanted: str) -> None:
+    """Refuse the wrong sort of object at once, before it is stored or half of an edit is done."""
+    if not isinstance(given, cls):
+        raise TypeError(f"expected {wanted}, not {given!r}")
+
+
+def require_each(given: Iterable[T], cls: type, wanted: str) -> tuple[T, ...]:
+    """Like `require`, for a list. `wanted` is in the plural."""
+    items = tuple(given) if hasattr(given, "__iter__") and not isinstance(given, str) else None
+    if items is None:
+        raise TypeError(f"expected a list of {wanted}, not {given!r}")
+    for item in items:
+        if not isinstance(item, cls):
+            raise TypeError(f"expected a list of {wanted}, but it holds {item!r}")
+    return items

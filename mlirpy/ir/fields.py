@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar, over
 
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.constraints import Constraint, as_constraint
+from mlirpy.ir.errors import require_each
 from mlirpy.ir.kinds import Kind, instance_of
 from mlirpy.ir.values import OpResult, T_co, Value
 
@@ -66,7 +67,8 @@ class Accessor(Field, Generic[Seen]):
         return items if self.arity == "many" else items[0] if items else None
 
     def __set__(self, op: Operation, value: Seen) -> None:
-        raise AttributeError(f"`{self.name}` cannot be assigned")
+        hint = f"; use `op.{self.name}.redirect(block)`" * isinstance(self, Successor)
+        raise AttributeError(f"`{self.name}` cannot be assigned{hint}")
 
 
 class TypedField(Field, Generic[T_co]):
@@ -86,7 +88,7 @@ class OperandField(ValueField[T_co]):
         return op._operands[self.span or op._segment(self.position)]
 
     def __set__(self, op: Operation, value: Any) -> None:
-        values = tuple(value) if self.arity == "many" else (value,)
+        values = require_each(value, Value, "values") if self.arity == "many" else (value,)
         values = () if value is None and self.is_optional else values
         op._replace_segment(self.position, self.span, values)
 

@@ -8,21 +8,23 @@ Invariants, which every method here keeps:
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.diagnostics.source import NO_SOURCE, Source
 from mlirpy.ir import anchors, registry
 from mlirpy.ir.attribute import Attribute, Type
+from mlirpy.ir.attributes import to_attribute
 from mlirpy.ir.blocks import Block, Region
-from mlirpy.ir.construction import initialize
+from mlirpy.ir.construction import initialize, require_free
 from mlirpy.ir.debug_locations import DebugLocation, from_plain_text
 from mlirpy.ir.edges import Edge
 from mlirpy.ir.effects import Allocates, Effect, Reads
 from mlirpy.ir.erasure import erase_nodes
-from mlirpy.ir.errors import EditError
+from mlirpy.ir.errors import EditError, require, require_each
 from mlirpy.ir.fields import Field
 from mlirpy.ir.roles import Role, registered_roles
 from mlirpy.ir.schema import Schema
@@ -250,6 +252,13 @@ class Operation(metaclass=_Slotted):
     def edges(self) -> tuple[Edge, ...]:
         return tuple([Edge(self, index) for index in range(len(self._successors))])
 
+    def _edges_to(self, block: Block) -> Iterator[Edge]:
+        """Found by the tuple's own search, as a switch may have thousands of others."""
+        index = -1
+        for _ in range(self._successors.count(block)):
+            index = self._successors.index(block, index + 1)
+            yield Edge(self, index)
+
     @property
     def segments(self) -> tuple[int, ...]:
         """How many operands each field, then each edge, has; empty if the fields tell."""
@@ -311,7 +320,10 @@ class Operation(metaclass=_Slotted):
 
     def contains(self, other: Operation) -> bool:
         """Whether `other` is this op or lies inside it."""
-        return other is self or (bool(self._regions) and self in other.ancestors())
+        op: Operation | None = other
+        while op is not self and self._regions and op and (block := op._parent) and block._parent:
+            op = block._parent._parent
+        return op is self
 
     def is_before(self, other: Operation) -> bool:
         """Whether this op comes before another of the same block."""
@@ -328,6 +340,8 @@ class Operation(metaclass=_Slotted):
     def walk(self, of_class: type[Op] | tuple[type[Op], ...]) -> Iterator[Op]: ...
     def walk(self, of_class: Any = None) -> Iterator[Operation]:
         """This op and all inside it, in pre-order. Ops erased on the way are skipped."""
+        if isinstance(of_class, str):
+            raise TypeError("`walk` takes a class, such as `arith.AddI`; for a name see `op_name`")
         stack = [self]
         while stack:
             op = stack.pop()
@@ -385,16 +399,24 @@ class Operation(metaclass=_Slotted):
     # Editing.
 
     def set_operand(self, index: int, value: Value) -> None:
-        index = range(len(self._operands))[index]
+        index = self._position(index, self._operands, "operand")
         self._splice_operands(index, index + 1, (value,))
 
     def erase_operand(self, index: int) -> None:
         """Take an operand out of whichever field or edge has it."""
-        index = range(len(self._operands))[index]
-        spans = map(self._segment, range(len(self._segments)))
-        sizes = tuple(span.stop - span.start - (span.start <= index < span.stop) for span in spans)
+        index = self._position(index, self._operands, "operand")
         self._splice_operands(index, index + 1, ())
-        self._segments = sizes
+        if sizes := self._segments:
+            at = bisect_right(list(accumulate(sizes)), index)
+            self._segments = (*sizes[:at], sizes[at] - 1, *sizes[at + 1 :])
+
+    def _position(self, index: int, items: Sequence[Value], noun: str) -> int:
+        """A negative index counts from the end."""
+        self._require_alive()
+        require(index, int, f"the {noun}'s `index`")
+        if not -len(items) <= index < len(items):
+            raise IndexError(f"this `{self.op_name}` has no {noun} {index}")
+        return index % len(items)
 
     def _segment(self, position: int) -> slice:
         start = sum(self._segments[:position])
@@ -421,30 +443,33 @@ class Operation(metaclass=_Slotted):
 
     def add_result(self, type: Type, name: str | None = None) -> OpResult:
         self._require_alive()
+        require(type, Type, "a type")
         result = OpResult(self, len(self._results), type, name)
         self._results += (result,)
         anchors.shift_result_notes(self, result.index, is_added=True)
         return result
 
     def erase_result(self, index: int) -> None:
-        result = self._results[index]
+        index = self._position(index, self._results, "result")
+        result, later = self._results[index], self._results[index + 1 :]
         if result.is_used:
             raise EditError(f"cannot erase `{result}`", result.location, result.users)
-        self._results = tuple(other for other in self._results if other is not result)
-        for position, other in enumerate(self._results):
-            other._index = position
-        anchors.shift_result_notes(self, range(len(self._results) + 1)[index], is_added=False)
+        self._results = self._results[:index] + later
+        for other in later:
+            other._index -= 1
+        anchors.shift_result_notes(self, index, is_added=False)
         result._index = -1
 
     def move_before(self, other: Operation) -> Self:
         """Put this op just before another, taking it from where it was, if anywhere."""
-        return self.move_to(other._require_block(), before=other)
+        return self.move_to(block_holding(other), before=other)
 
     def move_after(self, other: Operation) -> Self:
-        return self.move_to(other._require_block(), before=other._next)
+        return self.move_to(block_holding(other), before=other._next)
 
     def move_to(self, block: Block, before: Operation | None = None) -> Self:
         """Put this op in a block, at the end by default."""
+        require(block, Block, "a block, such as `function.body.entry`")
         block._check_insertion(self, before)
         if before is not self:
             block._place(self.detach(), before)
@@ -459,7 +484,11 @@ class Operation(metaclass=_Slotted):
     def erase(self) -> None:
         """Delete the op and all inside it. Refused while anything else uses what they define."""
         self._require_alive()
+        is_end = self.attributes and self._parent and self is self._parent.terminator
+        heir = self._previous if is_end else None
         erase_nodes([self], [])
+        if heir is not None and heir.is_terminator:  # It was built to take this one's place.
+            anchors.move_notes(anchors.OF_BLOCK, self, heir)
 
     def replace_with(self, new: Operation | Value | Sequence[Value]) -> None:
         """Give the uses of the results to other values, or to another op's results, and erase.
@@ -482,12 +511,6 @@ class Operation(metaclass=_Slotted):
         if self._order == ERASED:
             raise EditError(f"this `{self.op_name}` has been erased", self.location)
 
-    def _require_block(self) -> Block:
-        self._require_alive()
-        if self._parent is None:
-            raise EditError(f"this `{self.op_name}` is in no block", self.location)
-        return self._parent
-
     def __reduce__(self) -> tuple[Any, ...]:
         from mlirpy.ir.pickling import reduce_op
 
@@ -507,6 +530,15 @@ class Operation(metaclass=_Slotted):
         return f"<{self.op_name} at {self.location}>"
 
 
+def block_holding(op: Operation) -> Block:
+    """For an edit at an op's place, which it must have."""
+    require(op, Operation, "an op")
+    op._require_alive()
+    if op._parent is None:
+        raise EditError(f"this `{op.op_name}` is in no block", op.location)
+    return op._parent
+
+
 class UnknownOp(Operation):
     """An op of a dialect that we do not define. It may have any effect, or be a terminator."""
 
@@ -519,11 +551,14 @@ class UnknownOp(Operation):
         op_name: str,
         operands: Iterable[Value] = (),
         result_types: Sequence[Type] = (),
-        attributes: dict[str, Attribute] | None = None,
+        attributes: Mapping[str, object] | None = None,
         regions: Iterable[Region] = (),
     ) -> None:
-        values = tuple(operands)
+        require(op_name, str, "the op's name")
+        values = require_each(operands, Value, "values")
         for value in values:
             require_usable(value)
-        self._fill(values, result_types, None, dict(attributes or {}), tuple(regions), (), ())
+        types = require_each(result_types, Type, "types")
+        converted = {name: to_attribute(value) for name, value in (attributes or {}).items()}
+        self._fill(values, types, None, converted, require_free(regions, op_name), (), ())
         self.op_name = op_name

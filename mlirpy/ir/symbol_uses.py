@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirpy.ir.attributes import StringAttr, SymbolRefAttr
-from mlirpy.ir.errors import EditError
+from mlirpy.ir.errors import EditError, require
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.symbols import SymbolResolver, SymbolTable, symbol_name
 from mlirpy.ir.terms import Term
@@ -31,6 +31,7 @@ def path_of(user: Operation, mention: SymbolRefAttr, symbols: SymbolResolver) ->
 
 def symbol_users(symbol: Operation) -> list[Operation]:
     """The ops that mention a function, global or other symbol."""
+    require(symbol, Operation, 'an op, such as `module["f"]`')
     *_, root = (symbol, *symbol.ancestors())
     symbols = SymbolResolver()
     return [
@@ -42,6 +43,8 @@ def symbol_users(symbol: Operation) -> list[Operation]:
 
 def rename_symbol(symbol: Operation, name: str) -> None:
     """Rename a symbol and every mention of it. Refused if its table has that name already."""
+    require(symbol, Operation, 'an op, such as `module["f"]`')
+    require(name, str, "the new name")
     old, table = symbol_name(symbol), symbol.parent_op
     if old is None:
         raise EditError(f"this `{symbol.op_name}` defines no symbol", symbol.location)

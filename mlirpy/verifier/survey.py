@@ -11,7 +11,7 @@ from __future__ import annotations
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.ir.attributes import SymbolRefAttr
+from mlirpy.ir.attributes import SymbolRefAttr, require_attributes
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.symbols import SymbolResolver
@@ -28,6 +28,8 @@ class Survey:
         self._by_classic_rule: set[Operation] = set()
         surroundings = [*root.outside_producers(), *root.ancestors()] if root.block else []
         for op in [*reversed(surroundings), *root.walk()]:
+            if op.attributes:
+                require_attributes(op.attributes.items())
             if op.is_function and isinstance(op, FunctionLike) and op.is_classic:
                 self._apply_classic_rules(op)
             if op not in self._by_classic_rule and (error := self._fault(op)):

@@ -86,7 +86,7 @@ class For(Yielding, Loop, name="scf.for"):
         is_unsigned: bool = False,
     ) -> None:
         carried = types_of(inits)
-        body = yielding_body(carried, [lower_bound.type, *carried])
+        body = yielding_body(carried, types_of([lower_bound, *inits]))
         super().__init__(lower_bound, upper_bound, step, inits, body=body, is_unsigned=is_unsigned)
 
     @property

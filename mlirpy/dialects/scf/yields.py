@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.errors import require_each
 from mlirpy.ir.fields import Operands
 from mlirpy.ir.interfaces import RegionBranch, Transfer
 from mlirpy.ir.matching import mismatch
@@ -40,7 +41,7 @@ class Yielding(RegionBranch, RecursiveEffects):
 
 
 def types_of(values: Sequence[Value]) -> list[Type]:
-    return [value.type for value in values]
+    return [value.type for value in require_each(values, Value, "values")]
 
 
 def yields_of(region: Region) -> list[Yield]:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from mlirpy.ir.affine_exprs import Dim, Variable
-from mlirpy.ir.attributes import dictionary_parts
+from mlirpy.ir.attributes import dictionary_parts, require_attributes
 from mlirpy.ir.terms import Parts, Term, spell
 from mlirpy.ir.types import result_list_parts
 
@@ -68,6 +68,7 @@ class Writer:
 
     def dictionary(self, entries: Mapping[str, Attribute]) -> str:
         """`{a = 1}`, never by an alias; nothing if there are no entries."""
+        require_attributes(entries.items())
         return self.parts(dictionary_parts(sorted(entries.items()))) if entries else ""
 
     def edge(self, edge: Edge) -> str:
