@@ -18,10 +18,11 @@ from mlirpy.analysis.steps import Step, StepGraph
 from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.graphs import reverse_postorder
 from mlirpy.ir import Block, Operation
+from mlirpy.ir.errors import require
 
 Fact = TypeVar("Fact")
 
-_MAX_VISITS = 2_000  # To one step. Only facts that never settle come near it.
+_MAX_SWEEPS = 2_000  # Only facts that never settle come near it.
 
 
 class Dataflow(ABC, Generic[Fact]):
@@ -52,6 +53,7 @@ class Solution(Generic[Fact]):
             raise ValueError(
                 f"the direction is 'forward' or 'backward', not {analysis.direction!r}"
             )
+        require(function, Operation, "a function, or another op")
         self._analysis = analysis
         self._function = function
         self._is_forward = analysis.direction == "forward"
@@ -66,27 +68,32 @@ class Solution(Generic[Fact]):
 
     def before(self, place: Operation | Block) -> Fact:
         facts = self._arriving if self._is_forward else self._leaving
-        return facts.get(self._graph.first[place], self._analysis.start())
+        return facts.get(self._graph.first[self._known(place)], self._analysis.start())
 
     def after(self, place: Operation | Block) -> Fact:
         facts = self._leaving if self._is_forward else self._arriving
-        return facts.get(self._graph.last[place], self._analysis.start())
+        return facts.get(self._graph.last[self._known(place)], self._analysis.start())
+
+    def _known(self, place: Operation | Block) -> Operation | Block:
+        if place not in self._graph.first:
+            raise KeyError(f"{place!r} was no op or block of {self._function!r} when solved")
+        return place
 
     def _onward(self, step: Step) -> list[Step]:
         return step.successors if self._is_forward else step.predecessors
 
     def _iterate(self, origin: Step) -> None:
-        """A worklist in reverse postorder, so that a step usually waits for all that feed it."""
+        """Sweeps in reverse postorder, so that a step usually waits for all that feed it. What goes
+        back round a loop waits for the next sweep, or each outer loop would redo the inner."""
         analysis, leaving = self._analysis, self._leaving
         order = reverse_postorder(origin, self._onward)
         rank = {step: number for number, step in enumerate(order)}
-        visits = [0] * len(order)
-        worklist, queued = [0], {0}
+        worklist, queued = [(0, 0)], {0}
         while worklist:
-            queued.remove(number := heappop(worklist))
+            sweep, number = heappop(worklist)
+            queued.remove(number)
             step = order[number]
-            visits[number] += 1
-            if visits[number] > _MAX_VISITS + len(order):
+            if sweep > _MAX_SWEEPS + len(order):
                 raise self._never_settles(step)
             feeding = step.predecessors if self._is_forward else step.successors
             known = [leaving[other] for other in feeding if other in leaving]
@@ -95,7 +102,7 @@ class Solution(Generic[Fact]):
             if step not in leaving or leaving[step] != fact:
                 leaving[step] = fact
                 for other in sorted({rank[other] for other in self._onward(step)} - queued):
-                    heappush(worklist, other)
+                    heappush(worklist, (sweep + (other <= number), other))
                     queued.add(other)
 
     def _never_settles(self, step: Step) -> IRError:

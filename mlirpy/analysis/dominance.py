@@ -9,29 +9,41 @@ from mlirpy.graphs import DominatorTree
 from mlirpy.ir import Block, Operation, Region, Value
 
 
-def dominators(region: Region) -> DominatorTree[Block]:
+def body_of(given: Region | Operation) -> Region:
+    """A function, or any other op with one region, may stand for that region."""
+    region = given.regions[0] if isinstance(given, Operation) and len(given.regions) == 1 else given
+    if not isinstance(region, Region):
+        raise TypeError(f"expected a region, or an op that has one, not {given!r}")
+    return region
+
+
+def dominators(region: Region | Operation) -> DominatorTree[Block]:
     """`a` dominates `b` if every path from the entry to `b` passes `a`."""
-    return DominatorTree(region.entry, lambda block: block.successors)
+    if (body := body_of(region)).is_empty:
+        raise ValueError("a region without blocks, such as a declaration's, has no dominator tree")
+    return DominatorTree(body.entry, lambda block: block.successors)
 
 
-def post_dominators(region: Region) -> DominatorTree[Block | Region]:
+def post_dominators(region: Region | Operation) -> DominatorTree[Block | Region]:
     """`a` post-dominates `b` if every path from `b` out of the region passes `a`.
 
     This is dominance with the edges reversed. There may be several exits, so the region itself
     stands for "outside" and is the root. A block with no way out is not in the tree.
     """
-    exits = [block for block in region if not block.successors]
-    root: Block | Region = region
+    exits = [block for block in body_of(region) if not block.successors]
+    root: Block | Region = body_of(region)
     return DominatorTree(root, lambda node: node.predecessors if isinstance(node, Block) else exits)
 
 
-def dominance_frontiers(region: Region) -> dict[Block, list[Block]]:
+def dominance_frontiers(region: Region | Operation) -> dict[Block, list[Block]]:
     """For each reachable block, where its dominance ends: the blocks that it does not strictly
     dominate, though it dominates one of their predecessors. SSA construction puts arguments there.
 
     From each predecessor of a block, climb the tree as far as that block's immediate dominator
     (Cooper, Harvey and Kennedy, 2001).
     """
+    if body_of(region).is_empty:
+        return {}
     tree = dominators(region)
     frontiers: dict[Block, list[Block]] = {block: [] for block in tree.nodes}
     for join in tree.nodes:

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirpy.analysis.dominance import dominators
-from mlirpy.ir import Block, Region
+from mlirpy.analysis.dominance import body_of, dominators
+from mlirpy.ir import Block, Operation, Region
 
 
 class NaturalLoop:
@@ -52,8 +52,10 @@ class NaturalLoop:
         return f"<NaturalLoop at {self.header}>"
 
 
-def natural_loops(region: Region) -> list[NaturalLoop]:
+def natural_loops(region: Region | Operation) -> list[NaturalLoop]:
     """The loops of a region, each before those inside it. Back edges to one header share a loop."""
+    if body_of(region).is_empty:
+        return []
     tree = dominators(region)
     loops: list[NaturalLoop] = []
     innermost: dict[Block, NaturalLoop] = {}
@@ -79,8 +81,10 @@ def natural_loops(region: Region) -> list[NaturalLoop]:
     return loops[::-1]
 
 
-def is_reducible(region: Region) -> bool:
+def is_reducible(region: Region | Operation) -> bool:
     """Whether every cycle is entered through one block: each retreating edge is a back edge."""
+    if body_of(region).is_empty:
+        return True
     tree = dominators(region)
     position = {block: number for number, block in enumerate(tree.nodes)}
     return all(

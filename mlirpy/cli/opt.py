@@ -144,7 +144,8 @@ def _explained(stage: Stage) -> Stage:
 
     def function(root: Operation, **options: object) -> object:
         try:
-            return stage.function(root, **options)
+            returned = stage.function(root, **options)
+            return list(returned) if isinstance(returned, Iterator) else returned
         except (BrokenPipeError, MissingExtra):
             raise
         except PipelineError as error:  # The pass finds the value of an option senseless.

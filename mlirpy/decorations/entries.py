@@ -73,7 +73,7 @@ def fault(entry: Entry, target: Target) -> str | None:
         count = len(type.elements) if isinstance(type, TupleType) else type and type.member_count
         if not isinstance(count, int):
             return "only a target that has or is an aggregate type has members"
-        if not isinstance(entry.member, int) or not 0 <= entry.member < count:
+        if entry.member.__class__ is not int or not 0 <= entry.member < count:
             return f"`{type}` has no member {entry.member}"
     if isinstance(entry, Decoration) and entry.kind == LINKAGE:
         if linkage_of(entry) is None:

@@ -21,7 +21,8 @@ from mlirpy.decorations.model import (
     Target,
 )
 from mlirpy.dialects.builtin import Module
-from mlirpy.ir import ArrayAttr, BlockArgument, Type
+from mlirpy.ir import ArrayAttr, BlockArgument, Type, Value
+from mlirpy.ir.errors import require, require_each
 
 
 class DecorationManager:
@@ -91,15 +92,17 @@ class DecorationManager:
 
     def group(self, name: str) -> Group:
         group = Group(self.module, name)
-        self.entries(group)  # Raises if there is none.
+        self._require_group(group)
         return group
 
     def create_group(self, name: str, decorations: Iterable[Decoration | str] = ()) -> Group:
+        require(name, str, "the group's name")
+        given = require_each(decorations, object, "decorations")
         definitions, group = slots.group_definitions(self.module), Group(self.module, name)
         if not name or name in definitions:
             problem = f"there is a group `{name}` already" if name else "a group needs a name"
             raise DecorationError(problem, self.module.location)
-        contents = [Decoration(d) if isinstance(d, str) else d for d in decorations]
+        contents = [Decoration(d) if isinstance(d, str) else d for d in given]
         self._check(contents, group, slots.Slot(self.module))
         slots.define_groups(
             self.module, definitions | {name: ArrayAttr(tuple(map(encode, contents)))}
@@ -111,7 +114,7 @@ class DecorationManager:
 
     def users(self, group: Group) -> Iterator[tuple[Target, int | None]]:
         """Each application of a group, as its target and its member."""
-        self.entries(group)
+        self._require_group(group)
         stored = [(target, entry) for target in self.targets() for entry in self.entries(target)]
         return ((t, e.member) for t, e in stored if isinstance(e, GroupUse) and e.group == group)
 
@@ -132,6 +135,8 @@ class DecorationManager:
         A group of which only some match is spelt out: the rest become direct decorations. Removing
         from a group affects all its users. Returns whether anything changed.
         """
+        if not (predicate is None or callable(predicate)):
+            raise TypeError(f"expected a test such as `lambda d: d.kind == ...`, not {predicate!r}")
         matches = predicate or (lambda _: True)
         before = self.entries(target)
         kept: list[Entry] = []
@@ -186,6 +191,8 @@ class DecorationManager:
         return found
 
     def _slot(self, target: Target) -> slots.Slot | None:
+        if isinstance(target, Value) and target.is_erased:
+            raise DecorationError(f"`{target}` has been erased", target.location)
         slot = slots.slot_of(target, self.module)
         holder = (
             target.owner.parent_op if isinstance(target, BlockArgument) else slot and slot.holder
@@ -205,15 +212,17 @@ class DecorationManager:
     def _check(self, entries: Sequence[Entry], target: Target, slot: slots.Slot) -> None:
         for entry in entries:
             if isinstance(entry, GroupUse):
-                if not isinstance(entry.group, Group):
-                    raise TypeError(
-                        f"expected a Group, such as `manager.group(name)`, not {entry.group!r}"
-                    )
-                self.entries(entry.group)
+                self._require_group(entry.group)
                 if entry.group.module is not nearest_module(slot.holder):
                     raise DecorationError(f"the group `{entry.group.name}` is another module's")
+            else:
+                require(entry, Decoration, "a Decoration")
             if problem := fault(entry, target):
                 raise DecorationError(problem, slot.holder.location)
+
+    def _require_group(self, group: Group) -> None:
+        require(group, Group, "a Group, such as `manager.group(name)`")
+        self.entries(group)  # Raises if there is none.
 
     def _extend(self, target: Target, new: Sequence[Entry]) -> None:
         old, slot = self.entries(target), self._slot(target)

@@ -189,7 +189,7 @@ def slot_of(target: object, module: Module | None = None) -> Slot | None:
             holder = block.parent_op if block.is_entry else block.terminator
             key = PER_REGION_ARGUMENT if block.is_entry else PER_BLOCK_ARGUMENT
             return None if holder is None else _Positional(holder, key, target)
-        case FunctionArgument() | FunctionResult():
+        case FunctionArgument(FunctionLike(), int()) | FunctionResult(FunctionLike(), int()):
             return _InSignature(target)
         case Group():
             return _OfGroup(target)

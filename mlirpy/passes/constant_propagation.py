@@ -19,6 +19,7 @@ from mlirpy.ir import (
     Transfer,
     Value,
 )
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.rewrite.replacing import may_stand_for
@@ -48,6 +49,7 @@ def sccp(root: Operation) -> None:
     for op in reversed(list(root.descendants())):
         if not op.regions and op.is_trivially_dead:
             op.erase()
+    mend_symbols(root)
 
 
 class _Propagation:
@@ -85,7 +87,7 @@ class _Propagation:
         self._enter_regions(op)
         taken = op.known_edge(constants) if isinstance(op, Branch) else None
         for edge in [taken] if taken else op.edges:
-            passed = constants[edge.first_operand :] if edge.passes_operands else ()
+            passed = [self.known.get(value, VARYING) for value in edge.arguments]
             self._learn(edge.block.arguments, passed)
             self._reach(edge.block.first_op)
         self._reach(op.next_op)
@@ -108,7 +110,8 @@ class _Propagation:
         for transfer in op.transfers():
             self._transfers.setdefault(transfer.sender, []).append(transfer)
             arriving = op.results if transfer.target is None else transfer.target.arguments
-            self._learn([value for value in arriving if value not in transfer.receivers])
+            fed = set(transfer.receivers)
+            self._learn([value for value in arriving if value not in fed])
 
     def _follow_transfers(self, sender: Operation, constants: list[Attribute | None]) -> None:
         op = sender.parent_op if sender.is_terminator else sender

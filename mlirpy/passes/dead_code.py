@@ -125,7 +125,7 @@ class _Marker:
         ops = [op for op in self._ops if op not in live and op.parent_op in live]
         touched = [use.op for use in uses] + [op.block.last_op for op in ops if op.block]
         erase_ops(ops)
-        for value in self._senders:
+        for value in sorted(self._senders, key=lambda value: -value.index):  # None is renumbered.
             if value not in live and not value.is_erased:
                 if isinstance(value, BlockArgument):
                     value.owner.erase_argument(value.index)

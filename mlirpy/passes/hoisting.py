@@ -11,9 +11,10 @@ from functools import cache
 
 from mlirpy.analysis import dominators, natural_loops
 from mlirpy.analysis.effects import EffectSummary
-from mlirpy.ir import Loop, Operation, Reads, Region, RegionBranch, Value
+from mlirpy.ir import IsolatedFromAbove, Loop, Operation, Reads, Region, RegionBranch, Value
 from mlirpy.ir.effects import Effect
 from mlirpy.passes.clobbering import Addresses, changed_by, may_overlap, read_by
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
 
 
@@ -29,8 +30,9 @@ def loop_invariant_code_motion(root: Operation) -> None:
         for region in op.regions:
             if region.block_count > 1:
                 _hoist_from_natural_loops(region)
-        if isinstance(op, Loop) and op is not root:
+        if isinstance(op, Loop) and op is not root and not isinstance(op, IsolatedFromAbove):
             _hoist_from_loop_op(op, effects)
+    mend_symbols(root)
 
 
 def _hoist_from_loop_op(loop: Loop, effects: EffectSummary) -> None:
@@ -49,7 +51,8 @@ def _hoist_from_loop_op(loop: Loop, effects: EffectSummary) -> None:
         if _is_harmless(op, effects):
             can_leave = all(map(is_outside, op.outside_values()))
         else:
-            can_leave = is_sure and not op.regions and effects.kinds(op) <= {Reads}
+            is_reached = is_sure and op.block is loop.regions[0].entry
+            can_leave = is_reached and not op.regions and effects.kinds(op) <= {Reads}
             can_leave = can_leave and not (op.effects and may_overlap(read_by(op), changed()))
         if can_leave:
             op.move_before(loop)

@@ -16,11 +16,12 @@ from mlirpy.ir import (
     inline_region,
 )
 from mlirpy.ir.cloning import clone_region
-from mlirpy.ir.editing import allows_several_blocks
+from mlirpy.ir.editing import allows_several_blocks, leans_on
 from mlirpy.ir.interfaces import AffineUser
 from mlirpy.ir.traits import AffineScope
 from mlirpy.ir.values import ValueKind
 from mlirpy.passes.dead_symbols import symbol_dce
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.structure import mend_structure
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.language import is_allowed_at
@@ -50,6 +51,7 @@ def inline(root: Operation, *, max_ops: int = 2000) -> None:
             mend_structure(region)
         is_fit[caller] = not graph.is_recursive(caller) and _can_be_inlined(caller, max_ops)
     if has_inlined:
+        mend_symbols(root)
         symbol_dce(root)
 
 
@@ -63,7 +65,7 @@ def _can_be_inlined(function: FunctionLike, max_ops: int) -> bool:
 
 def _fits_at(callee: FunctionLike, call: CallLike) -> bool:
     assert call.block and call.block.region
-    if "no_inline" in call.properties:
+    if "no_inline" in call.properties or leans_on(call, call.arguments):  # It is on a ring.
         return False
     if callee.body.block_count > 1 and not allows_several_blocks(call.block.region):
         return False

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from mlirpy.analysis import dominance_frontiers, dominators
@@ -33,7 +34,9 @@ from mlirpy.ir import (
 )
 from mlirpy.ir.editing import jump
 from mlirpy.ir.interfaces import LoadLike, MemoryAccess, StoreLike
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
+from mlirpy.verifier.structure import is_graph
 
 Variable = Value[MemRefType]
 
@@ -52,6 +55,7 @@ def mem2reg(root: Operation) -> None:
         variables = [op.result for op in allocations if _is_promotable(op.result, function)]
         if variables:
             _Promotion(function, variables).run()
+            mend_symbols(function)
 
 
 def _is_promotable(variable: Variable, function: FunctionLike) -> bool:
@@ -60,7 +64,8 @@ def _is_promotable(variable: Variable, function: FunctionLike) -> bool:
         return False
     if function.is_classic and not isinstance(type.element, IntegerType | FloatType):
         return False
-    assert variable.block is not None
+    assert variable.block and variable.block.region
+    checked: set[tuple[Operation, bool]] = set()
     for user in variable.users:
         if not isinstance(user, LoadLike | StoreLike | memref.Dealloc):
             return False
@@ -71,12 +76,15 @@ def _is_promotable(variable: Variable, function: FunctionLike) -> bool:
         if isinstance(user, StoreLike) and user.value.type is not type.element:
             return False
         for holder in _holders(user, variable):
+            if (holder, isinstance(user, StoreLike)) in checked:  # And so are all round it.
+                break
+            checked.add((holder, isinstance(user, StoreLike)))
             can_carry = isinstance(holder, _CARRIERS) and not function.is_classic
             is_opaque = isinstance(holder, IsolatedFromAbove) or not holder.is_registered
             if is_opaque or (isinstance(user, StoreLike) and not can_carry):
                 return False
     parent = variable.block.parent_op
-    return parent is not None and parent.is_registered
+    return parent is not None and parent.is_registered and not is_graph(variable.block.region)
 
 
 def _holders(user: Operation, variable: Value) -> Iterator[Operation]:
@@ -121,6 +129,7 @@ class _Promotion:
         self._new_arguments: dict[Block, list[Variable]] = defaultdict(list)
         self._current: dict[Variable, Value | None] = {}
         self._overwritten: list[tuple[Variable, Value | None]] = []
+        self._is_reachable = True
         self._undefined: dict[Type, Value] = {}
 
     def run(self) -> None:
@@ -143,29 +152,35 @@ class _Promotion:
 
     def _note(self, op: Operation, variable: Variable) -> None:
         writes = isinstance(op, StoreLike) or op is variable.owner
-        for holder in (op, *_holders(op, variable)):
+        for holder in chain([op], _holders(op, variable)):
             assert holder.block and holder.block.region
             found = self._accesses[holder.block.region].setdefault(variable, _Accesses())
+            is_noted = holder.block in (found.writing if writes else found.reads_first)
             found.reads_first.setdefault(holder.block, holder is not op or not writes)
             if writes:
                 found.writing[holder.block] = None
                 if holder is not op:
                     self._stored_inside[holder][variable] = None
+            if is_noted:  # And so is all that is further out.
+                break
 
     def _visit_region(self, region: Region, yielded: list[Variable]) -> Task:
         tree = dominators(region)
         if region.block_count > 1:
             self._add_block_arguments(region, yielded)
         yield self._visit_block(region.entry, tree, yielded)
+        was_reachable, self._is_reachable = self._is_reachable, False
         for block in region:
             if block not in tree:
                 yield self._visit_block(block, tree, yielded)
+        self._is_reachable = was_reachable
 
     def _add_block_arguments(self, region: Region, yielded: list[Variable]) -> None:
         frontiers = dominance_frontiers(region)
         exits = [block for block in region if not block.successors]
+        leaving = set(yielded)
         for variable, accesses in self._accesses[region].items():
-            for block in exits if variable in yielded else ():
+            for block in exits if variable in leaving else ():
                 accesses.reads_first.setdefault(block, True)
             for block in accesses.blocks_needing_arguments(frontiers):
                 block.add_argument(variable.type.element, variable.name)
@@ -197,8 +212,8 @@ class _Promotion:
         elif isinstance(op, LoadLike):
             op.replace_with(self._values([variable]))
         else:
-            if isinstance(op, StoreLike):
-                self._set(variable, op.value)
+            if isinstance(op, StoreLike):  # Unreachable code may store what it has yet to load.
+                self._set(variable, op.value if self._is_reachable else None)
             op.erase()
 
     def _visit_nest(self, op: Any) -> Task:

@@ -12,6 +12,7 @@ from mlirpy.ir import AffineMap, Builder, Operation, Type, Use, Value, erase_ops
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.roles import Depends, Projects
 from mlirpy.ir.terms import Term
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.replacing import may_stand_for
 from mlirpy.rewrite.sweeping import erase_with_producers
@@ -40,6 +41,7 @@ def sroa(root: Operation) -> None:
     for op in list(root.walk()):
         if op.results and not op.is_erased:
             _replace_projections(op, origins, dominance)
+    mend_symbols(root)
 
 
 def _replace_projections(op: Operation, origins: _Origins, dominance: Dominance) -> None:

@@ -16,7 +16,9 @@ from mlirpy.dialects.agg.memory import AccessMark
 from mlirpy.dialects.agg.types import part_type
 from mlirpy.ir import Builder, Frees, FunctionLike, IsolatedFromAbove, Operation, Value, Writes
 from mlirpy.ir.components import PathKind
+from mlirpy.ir.editing import leans_on
 from mlirpy.ir.roles import is_address
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.unread_memory import erase_unread_memory
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.replacing import hand_over
@@ -39,6 +41,7 @@ def forward_stores(root: Operation) -> None:
         while _forward_round(function):
             pass
         erase_unread_memory(function)
+    mend_symbols(root)
 
 
 class _Source(NamedTuple):
@@ -65,6 +68,8 @@ def _forward_round(function: FunctionLike) -> bool:
 
 def _replace(load: Load, source: _Source) -> bool:
     builder, value = Builder.before(load, load.location), source.store.value
+    if leans_on(load, [value]):  # Where dominance does not apply, it may be made from the load.
+        return False
     for part in source.path:
         take = agg.Payload if part.kind is PathKind.ENUM_CASE else agg.Extract
         value = builder.value(take(value, part.index, result=part_type(value.type, part)))

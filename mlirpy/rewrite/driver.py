@@ -3,6 +3,9 @@
 Ops wait in a worklist, first in the order of the text. When one changes, those that may now match
 are put back: its users, and the producers of its operands. Whole sweeps repeat until one changes
 nothing, which catches whatever a pattern did further afield. Every run takes the same path.
+
+An op with very many operands or edges waits until the rest are done, or else each change to one of
+them would cost a look at them all.
 """
 
 from __future__ import annotations
@@ -11,15 +14,19 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from itertools import takewhile
-from typing import Any
 
+from mlirpy.analysis.rings import fed_by_rings
 from mlirpy.diagnostics import Diagnostic, IRError
-from mlirpy.ir import Block, ConstantLike, Operation, RegionBranch, Value, Writes, erase_ops
+from mlirpy.ir import ConstantLike, Operation, Region, RegionBranch, Value, Writes, erase_ops
+from mlirpy.ir.editing import leans_on
+from mlirpy.ir.errors import require
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.rewrite.folding import fold_in_bulk, folded_values
 from mlirpy.rewrite.language import is_allowed_at
-from mlirpy.rewrite.patterns import Pattern, Rewriter
+from mlirpy.rewrite.neighbours import and_their_users, branch_into, left_behind, source_of, users_of
+from mlirpy.rewrite.patterns import Pattern, Replacement, Rewriter
 from mlirpy.rewrite.replacing import hand_over
+from mlirpy.verifier.structure import is_graph
 
 Observer = Callable[[str | None], None]
 rewrite_observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
@@ -28,11 +35,12 @@ the pattern, or of the op folded."""
 
 _REWRITES_PER_OP, _SPARE_REWRITES = 20, 2_000
 _REMEMBERED = 200
+_WIDE = 32
 
 
 def apply_patterns(
     root: Operation,
-    patterns: Iterable[Pattern] = (),
+    patterns: Pattern | Iterable[Pattern] = (),
     *,
     fold: bool = True,
     max_iterations: int | None = None,
@@ -42,7 +50,8 @@ def apply_patterns(
     Earlier patterns are tried first. `fold=False` leaves constants alone. `max_iterations` caps
     the sweeps. Patterns that never stop firing raise an `IRError` that names them.
     """
-    driver = Driver(root, list(patterns), fold)
+    require(root, Operation, "a module or another op")
+    driver = Driver(root, list(patterns) if isinstance(patterns, Iterable) else [patterns], fold)
     sweeps = 0
     while sweeps != max_iterations and driver.sweep():
         sweeps += 1
@@ -60,7 +69,9 @@ class Driver:
         self._constants = ConstantPool(root) if fold else None
         self._worklist: dict[Operation, None] = {}
         self._recent: deque[str] = deque(maxlen=_REMEMBERED)
-        self._budget: int | None = None
+        self._allowance = self._budget = 0
+        self._memo: dict[object, object] = {}
+        self._near_rings: set[Operation] = set()
         self._observer = rewrite_observer.get()
         self._inside: set[Operation] = set()
         self._busy_nests: set[Operation] = set()
@@ -70,8 +81,10 @@ class Driver:
     def sweep(self) -> bool:
         """Visit each op. Says whether anything changed."""
         ops = list(self._root.descendants())
-        if self._budget is None:
-            self._budget = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
+        if not self._allowance:
+            self._allowance = self._budget = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
+            if any(map(_is_wired_graph, [r for op in (self._root, *ops) for r in op.regions])):
+                self._avoid_rings()
         changed = False
         if self._constants and not self._observer and fold_in_bulk(ops, self._constants):
             changed, ops = True, list(self._root.descendants())
@@ -84,13 +97,32 @@ class Driver:
         self._revisit(ops)
         self._busy_nests.clear()
         worklist, changed = self._worklist, False
-        while worklist:
-            op, _ = worklist.popitem()
+        wide: dict[Operation, None] = {}
+        while worklist or wide:
+            is_early = bool(worklist)
+            op, _ = (worklist or wide).popitem()
             if op.block is None or op.is_erased:
                 continue
-            if self._erase_if_dead(op) or self._fold(op) or self._rewrite(op):
+            if is_early and len(op.operands) + len(op.successors) > _WIDE:
+                wide[op] = None
+            elif op in self._near_rings:
+                changed |= self._erase_if_dead(op)
+            elif self._erase_if_dead(op) or self._fold(op) or self._rewrite(op):
                 changed = True
         return changed
+
+    def _avoid_rings(self) -> set[Operation]:
+        """Rewriting may make a ring, in code that it has cut off. They are rare, and so are looked
+        for only where there is a sign of one."""
+        self._near_rings = fed_by_rings(self._root)
+        return self._near_rings
+
+    def _avoid_more_rings(self) -> bool:
+        known = self._near_rings
+        return not self._avoid_rings() <= known
+
+    def _closes_ring(self, op: Operation, values: Sequence[Value]) -> bool:
+        return leans_on(op, values) and op in self._avoid_rings()
 
     def _erase_if_dead(self, op: Operation) -> bool:
         for result in op.results:
@@ -98,7 +130,7 @@ class Driver:
                 return False
         if self._has_known_effect(op) or not op.is_trivially_dead:
             return False
-        self._revisit(_left_behind(op))
+        self._revisit(left_behind(op))
         op.erase()
         return True
 
@@ -118,7 +150,7 @@ class Driver:
         if isinstance(op, ConstantLike):
             block, twin = op.block, self._constants.adopt(op)
             if op.block is not block:
-                self._revisit(_users(op))
+                self._revisit(users_of(op))
             values: Sequence[Value] | None = None if twin is op else twin.results
         else:
             values = folded_values(op, self._constants)
@@ -126,7 +158,7 @@ class Driver:
             return False
         constants = [v.owner for v in values if isinstance(v.owner, ConstantLike)]
         self._inside.update(constants)
-        if not hand_over(op, values, ()):
+        if self._closes_ring(op, values) or not hand_over(op, values, ()):
             erase_ops(constant for constant in constants if constant.is_trivially_dead)
             return False
         self._replace(op, values)
@@ -140,36 +172,44 @@ class Driver:
             self._by_class[type(op)] = patterns
         if not patterns:
             return False
-        operands, rewriter = op.operands, Rewriter(op)
+        operands, rewriter = op.operands, Rewriter(op, self._memo)
         for pattern in patterns:
-            outcome = pattern.function(op, rewriter)
-            if outcome is not None and self._accept(pattern, op, outcome, rewriter):
-                self._revisit(map(_source, operands))
+            try:
+                outcome = pattern.function(op, rewriter)
+                has_offered = outcome is not None or op.is_erased
+                has_fired = has_offered and self._accept(pattern, outcome, rewriter)
+                if not has_fired and rewriter.inserted:
+                    rewriter.take_back()
+                    rewriter = Rewriter(op, self._memo)
+            except Exception as error:
+                rewriter.clear_up_after(pattern, error)
+                raise
+            if has_fired:
+                created = [inner for new in rewriter.inserted for inner in new.walk()]
+                self._inside.update(created)
+                self._revisit([*and_their_users(rewriter.touched), *reversed(created)])
+                self._revisit(map(source_of, operands))
                 self._fired(pattern.name, op)
                 return True
-            if rewriter.inserted:
-                erase_ops(new for new in rewriter.inserted if not new.is_erased)
-                rewriter = Rewriter(op)
         return False
 
-    def _accept(self, pattern: Pattern, op: Operation, outcome: Any, rewriter: Rewriter) -> bool:
-        if isinstance(outcome, Operation) and outcome is not op and outcome.block is None:
-            rewriter.inserted.append(outcome.move_before(op))
-        if outcome is op:
-            self._revisit([op, *_users(op)])
-        elif _is_acceptable(pattern, op, outcome, rewriter.inserted):
-            self._replace(op, outcome)
-        else:
+    def _accept(self, pattern: Pattern, outcome: Replacement, rewriter: Rewriter) -> bool:
+        op = rewriter.op
+        if outcome is None or outcome is op or op.is_erased:  # The pattern did the work itself.
+            self._revisit([op, *users_of(op)])
+            return True
+        values = rewriter.complete(outcome, pattern.name)
+        if not all(is_allowed_at(created, op) for created in rewriter.inserted):
             return False
-        created = [inner for new in rewriter.inserted for inner in new.walk()]
-        self._inside.update(created)
-        self._revisit([*_and_their_users(rewriter.touched), *reversed(created)])
+        if self._closes_ring(op, values) or not hand_over(op, values, rewriter.inserted):
+            return False
+        self._replace(op, outcome if isinstance(outcome, Operation) else values)
         return True
 
     def _replace(self, op: Operation, new: Operation | Value | Sequence[Value]) -> None:
-        neighbours = [*_and_their_users(_users(op)), *_left_behind(op)]
+        neighbours = [*and_their_users(users_of(op)), *left_behind(op)]
         op.replace_with(new)
-        self._revisit([*neighbours, *map(_branch_into, op.successors)])
+        self._revisit([*neighbours, *map(branch_into, op.successors)])
 
     def _revisit(self, ops: Iterable[Operation | None]) -> None:
         for op in ops:
@@ -180,11 +220,12 @@ class Driver:
                 self._worklist[op] = None
 
     def _fired(self, name: str, op: Operation) -> None:
-        assert self._budget is not None
         self._recent.append(name)
         self._budget -= 1
         if self._observer:
             self._observer(name)
+        if self._budget < 0 and self._avoid_more_rings():
+            self._budget = self._allowance
         if self._budget < 0:
             counts = Counter(self._recent).most_common(5)
             names = ", ".join(f"`{name}`" for name, count in counts if count * 20 > _REMEMBERED)
@@ -193,39 +234,5 @@ class Driver:
             raise IRError(error.note("a pattern must return None when it has nothing to improve"))
 
 
-def _is_acceptable(pattern: Pattern, op: Operation, outcome: object, new: list[Operation]) -> bool:
-    """Whether the function's language can say the new ops, and no decoration would be lost."""
-    values = outcome.results if isinstance(outcome, Operation) else outcome
-    values = [values] if isinstance(values, Value) else values
-    if not isinstance(values, Sequence):
-        raise TypeError(f"the pattern `{pattern.name}` returned {outcome!r}, not a value or an op")
-    return all(is_allowed_at(created, op) for created in new) and hand_over(op, values, new)
-
-
-def _users(op: Operation) -> list[Operation]:
-    return [user for result in op.results for user in result.users]
-
-
-def _and_their_users(ops: Sequence[Operation | None]) -> list[Operation | None]:
-    """A pattern often looks one op up, so a change of operands concerns the next op down too."""
-    return [user for op in ops if op for user in _users(op)] + [*ops]
-
-
-def _left_behind(op: Operation) -> list[Operation | None]:
-    """What may be simpler once the op has gone: its sources, and a branch that is then alone."""
-    ops = list(map(_source, op.outside_values() if op.regions else op.operands))
-    if op.previous_op is None and (following := op.next_op) and following.successors:
-        ops.append(following)
-    return ops
-
-
-def _source(value: Value) -> Operation | None:
-    """The op that defines the value; for an argument near its last use, a branch that passes it."""
-    owner = value.owner
-    if isinstance(owner, Operation):
-        return owner
-    return _branch_into(owner) if value.has_at_most_one_user else None
-
-
-def _branch_into(block: Block) -> Operation | None:
-    return next((edge.op for edge in block.each_incoming_edge()), None)
+def _is_wired_graph(region: Region) -> bool:
+    return is_graph(region) and any(op.results for block in region for op in block)

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mlirpy.ir import Attribute, ConstantLike, Operation, Value, constant_of, erase_ops
+from mlirpy.ir import (
+    Attribute,
+    ConstantLike,
+    DeclarationError,
+    Operation,
+    Value,
+    constant_of,
+    erase_ops,
+)
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.runtime import evaluate_constants
 
@@ -18,7 +26,17 @@ def fold(op: Operation) -> Sequence[Value | Attribute] | None:
         if computed := evaluate_constants(op, [constant_of(operand) for operand in op.operands]):
             return computed
     found = op.fold()
-    return [found] if isinstance(found, (Value, Attribute)) else found
+    if found is None:
+        return None
+    items = found if isinstance(found, Sequence) else [found]
+    if len(items) != len(op.results) or not all(map(_can_be, items, op.results)):
+        wanted = "None, or for each result a value of its type or an attribute"
+        raise DeclarationError(type(op), f"`fold` must return {wanted}, not {found!r}")
+    return items
+
+
+def _can_be(item: object, result: Value) -> bool:
+    return item.type is result.type if isinstance(item, Value) else isinstance(item, Attribute)
 
 
 def folded_values(op: Operation, constants: ConstantPool) -> list[Value] | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.ir import IsolatedFromAbove, Operation
 from mlirpy.ir.collector import collector_paused
+from mlirpy.ir.errors import require
 from mlirpy.rewrite.pipelines import Pipeline, Stage, stages_of
 from mlirpy.verifier import verify as verify_ir
 
@@ -33,6 +34,7 @@ def run_passes(
 
     `after_each` is called with each pass's name and the seconds that it took.
     """
+    require(module, Operation, "a module, such as `mlirpy.parse(text)` gives")
     stages = stages_of(pipeline)
     remarks: list[Diagnostic] = []
     if verify:
@@ -56,6 +58,8 @@ def run_stage(module: Operation, stage: Stage) -> list[Diagnostic]:
     remarks: list[Diagnostic] = []
     for target in _targets(module, stage.anchors):
         returned = stage.function(target, **stage.options)
+        if isinstance(returned, type(target)) and returned is not target and not returned.block:
+            raise TypeError(f"the pass `{stage.name}` returned a copy; it must edit in place")
         if isinstance(returned, Iterable):
             remarks += [item for item in returned if isinstance(item, Diagnostic)]
     return remarks

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar, overload
 
-from mlirpy.ir import Builder, Operation, Value
+from mlirpy.graphs import postorder
+from mlirpy.ir import Builder, EditError, Operation, Value, erase_ops
+from mlirpy.ir.editing import check_stand_ins, values_of
 
 Op = TypeVar("Op", bound=Operation)
 Replacement = Value | Operation | Sequence[Value] | None
@@ -13,11 +17,13 @@ Replacement = Value | Operation | Sequence[Value] | None
 
 class Rewriter(Builder):
     """The builder that a pattern is given. It also hears which other ops are worth another look,
-    which spares the driver a whole sweep."""
+    which spares the driver a whole sweep. `memo` lasts for one run of the driver."""
 
-    def __init__(self, op: Operation) -> None:
+    def __init__(self, op: Operation, memo: dict[Any, Any]) -> None:
         assert op.block is not None
         super().__init__(op.block, op, op.location)
+        self.op = op
+        self.memo = memo
         self.touched: list[Operation | None] = []
 
     def revisit(self, ops: Iterable[Operation | None]) -> None:
@@ -27,6 +33,41 @@ class Rewriter(Builder):
         self.touched += old.users
         old.replace_all_uses_with(new)
 
+    def complete(
+        self, outcome: Operation | Value | Sequence[Value], name: str
+    ) -> tuple[Value, ...]:
+        """Insert the detached ops that a replacement is made of, and return its values."""
+        if not isinstance(outcome, (Value, Operation, Sequence)) or isinstance(outcome, str):
+            raise TypeError(f"the pattern `{name}` returned {outcome!r}, not a value or an op")
+        values = values_of(outcome)
+        for op in list(self.inserted):
+            self._insert_detached([value.defining_op for value in op.operands], before=op)
+        wanted = [outcome] if isinstance(outcome, Operation) else [v.defining_op for v in values]
+        self._insert_detached(wanted, before=self.op)
+        check_stand_ins(self.op, self.op.results, values)
+        return values
+
+    def _insert_detached(self, ops: Sequence[Operation | None], before: Operation) -> None:
+        def needed_by(user: Operation | None) -> list[Operation]:
+            producers = ops if user is None else [value.defining_op for value in user.operands]
+            return [op for op in producers if op is not None and op.block is None]
+
+        if needed_by(None) and not before.is_erased:
+            for op in filter(None, list(postorder(None, needed_by))):
+                self.inserted.append(op.move_before(before))
+                if self.location and not op.location.is_known:
+                    op.location = self.location
+
+    def take_back(self) -> None:
+        """Erase what a pattern built before it declined."""
+        erase_ops(op for op in self.inserted if not op.is_erased)
+
+    def clear_up_after(self, pattern: Pattern, error: Exception) -> None:
+        with suppress(EditError):  # The pattern may have put its new ops to use already.
+            self.take_back()
+        if isinstance(error, EditError):
+            error.diagnostics[0].note(f"in the pattern `{pattern.name}`")
+
 
 class Pattern:
     """What `@pattern` makes of a function."""
@@ -34,6 +75,10 @@ class Pattern:
     def __init__(
         self, roots: tuple[type[Operation], ...], function: Callable[[Any, Rewriter], Replacement]
     ) -> None:
+        try:
+            inspect.signature(function).bind("op", "builder")
+        except TypeError:
+            raise TypeError("a pattern is a function of two parameters: `(op, builder)`") from None
         self.roots = roots
         self.function = function
         self.name = getattr(function, "__name__", repr(function))
@@ -53,7 +98,8 @@ def pattern(*roots: type[Operation]) -> Decorator[Any]: ...
 def pattern(*roots: type[Operation]) -> Decorator[Any]:
     """Decorate `function(op, builder)`, to be tried on each op of these classes or traits.
 
-    The builder inserts before the op. The function returns one of:
+    The builder inserts before the op, as the driver does with new ops that are in no block. The
+    function returns one of:
 
     - None, having changed nothing;
     - a value, a list of values or a new op, which then replaces the op (an empty list erases it);

@@ -6,10 +6,14 @@ import inspect
 import re
 import typing
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from enum import EnumMeta
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.diagnostics.source import Source
+from mlirpy.ir import registry
+from mlirpy.rewrite.patterns import Pattern
 from mlirpy.rewrite.registered import Option, RegisteredPass, registered_passes
 
 _ITEM = re.compile(r"\s*(?P<name>[\w.-]+)\s*(?:(?P<open>\()|\{(?P<options>[^{}]*)\})?")
@@ -42,6 +46,9 @@ def stages_of(pipeline: Pipeline) -> list[Stage]:
     if callable(pipeline):
         names = (p.name for p in registered_passes().values() if p.function is pipeline)
         return [Stage(next(names, getattr(pipeline, "__name__", repr(pipeline))), pipeline, {})]
+    if not isinstance(pipeline, Iterable) or isinstance(pipeline, bytes):
+        hint = "; give patterns to `apply_patterns`" * isinstance(pipeline, Pattern)
+        raise TypeError(f"expected a pipeline string or a function, not {pipeline!r}{hint}")
     return [stage for part in pipeline for stage in stages_of(part)]
 
 
@@ -77,11 +84,17 @@ class _Reader:
         return is_next
 
     def _anchor(self, item: re.Match[str]) -> str:
-        if item["name"] != "any" and "." not in item["name"]:
-            error = self._error(f"`{item['name']}` is not the name of an op", *item.span("name"))
+        name = item["name"]
+        dialect = registry.dialect_of(name)
+        is_known = registry.op_class(name) or not registry.is_defined_dialect(dialect)
+        if name == "any" or ("." in name and is_known):
+            return name
+        error = self._error(f"`{name}` is not the name of an op", *item.span("name"))
+        if "." in name:
+            error.diagnostics[0].suggest(name, (cls.op_name for cls in registry.op_classes()))
+        else:
             error.diagnostics[0].help("options go in braces: `canonicalize{max-iterations=5}`")
-            raise error
-        return item["name"]
+        raise error
 
     def _stage(self, item: re.Match[str]) -> Stage:
         passes, name = registered_passes(), item["name"]
@@ -129,14 +142,27 @@ def _convert(text: str, hint: Any) -> Any:
     hint = _without_none(hint)
     if _is_list(hint):
         (item, *_) = typing.get_args(hint) or (str,)
-        return tuple(_convert(part, item) for part in text.split(",") if part)
+        items = [_convert(part, item) for part in text.split(",") if part]
+        return items if (typing.get_origin(hint) or hint) is list else tuple(items)
     if hint is bool:
         return _TRUTH[text.lower()]
-    return hint(text) if hint in (int, float) else text
+    if choices := _choices(hint):
+        return choices[text]
+    return hint(text) if hint in (int, float, Path) else text
+
+
+def _choices(hint: Any) -> dict[str, Any]:
+    """By their spelling, the values of a `Literal` or an `Enum`."""
+    if isinstance(hint, EnumMeta):
+        return {name.lower().replace("_", "-"): hint[name] for name in hint.__members__}
+    values = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
+    return {str(value): value for value in values}
 
 
 def describe_option(option: Option) -> str:
     hint = _without_none(option.type)
     if _is_list(hint):
         return "a list such as `1,2`"
+    if choices := _choices(hint):
+        return "one of " + ", ".join(f"`{word}`" for word in choices)
     return {bool: "`true` or `false`", int: "an integer", float: "a number"}.get(hint, "a word")

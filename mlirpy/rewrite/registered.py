@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from enum import Enum
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -49,12 +50,15 @@ class RegisteredPass(NamedTuple):
         return {
             p.name.replace("_", "-"): Option(p.name, hints.get(p.name, type(p.default)), p.default)
             for p in parameters
+            if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         }
 
 
 def _spelt(default: object) -> str:
     if default is None or default is inspect.Parameter.empty or default == ():
         return "..."
+    if isinstance(default, Enum):
+        return default.name.lower().replace("_", "-")
     if isinstance(default, tuple | list):
         return ",".join(map(str, default))
     return str(default).lower() if isinstance(default, bool) else str(default)
@@ -72,8 +76,9 @@ def register_pass(name: str) -> Callable[[F], F]:
         raise TypeError('give the pass a name, as in `@register_pass("my-pass")`')
 
     def register(function: F) -> F:
-        is_stock = function.__module__.startswith("mlirpy.passes")
-        if not is_stock:
+        if not (getattr(function, "__module__", None) or "").startswith("mlirpy.passes"):
+            if not (callable(function) and inspect.signature(function).parameters):
+                raise TypeError(f"the pass `{name}` must be a function that takes the module")
             import_module("mlirpy.passes")  # Ours first, so that a user's can take a name over.
         _passes[name] = RegisteredPass(name, function)
         return function

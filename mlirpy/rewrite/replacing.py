@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from mlirpy.decorations import DecorationManager
 from mlirpy.decorations.entries import nearest_module
@@ -18,7 +18,7 @@ def may_stand_for(new: Value, old: Value) -> bool:
     return bool(holder and DecorationManager(nearest_module(holder)).is_subset(old, new))
 
 
-def hand_over(old: Operation, values: Sequence[Value], created: Collection[Operation]) -> bool:
+def hand_over(old: Operation, values: Sequence[Value], created: Sequence[Operation]) -> bool:
     """Prepare for these values to replace an op's results, or return False if they may not.
 
     A value of a newly created op gets the decorations; one that existed must have them already.
@@ -31,6 +31,8 @@ def hand_over(old: Operation, values: Sequence[Value], created: Collection[Opera
     for result, new in pairs:
         if new.owner in created:
             carry_over(result, new)
-    if len(created) == 1:
-        carry_over(old, *created)
+    # The op's own notes go to the one that gives all its results or, without results, to the last.
+    heirs = [op for op in created if all(new.owner is op for new in values)]
+    if heirs:
+        carry_over(old, heirs[-1])
     return True

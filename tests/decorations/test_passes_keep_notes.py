@@ -99,3 +99,25 @@ def test_a_symbol_that_a_group_mentions_is_used():
     }""")
     mlirpy.run_passes(module, "symbol-dce")
     assert [function.name for function in module.functions] == ["h"]
+
+
+def test_a_replacement_of_several_ops_hands_the_notes_to_the_one_with_the_result():
+    module = mlirpy.parse("""func.func @f(%x: i32) -> i32 {
+      %two = arith.constant 2 : i32
+      %a = arith.muli %x, %two : i32
+      %b = arith.muli %a, %two {deco.on = [{kind = "hot"}]} : i32
+      return %b : i32
+    }""")
+    mlirpy.run_passes(module, "canonicalize")
+    new = module["f"].value("b").owner
+    assert new.lhs is module["f"].value("x")
+    assert list(DecorationManager(module).targets()) == [new]
+
+
+def test_lowering_a_plain_region_keeps_the_notes_of_its_results():
+    module = mlirpy.parse("""func.func @f(%x: i32) -> i32 {
+      %r = scf.execute_region -> i32 { scf.yield %x : i32 } {deco.results = [[{kind = "hot"}]]}
+      return %r : i32
+    }""")
+    mlirpy.run_passes(module, "convert-scf-to-cf,verify-decorations")
+    assert list(DecorationManager(module).targets()) == [module["f"].value("r")]

@@ -7,6 +7,7 @@ from itertools import count
 from mlirpy.ir import Operation
 from mlirpy.passes.canonicalization import algebra, blocks, branches, maps, regions
 from mlirpy.passes.dead_code import cfgs_in, erase_dead_arguments, erase_unreachable_blocks
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.structure import mend_structure
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.driver import Driver
@@ -33,3 +34,4 @@ def canonicalize(root: Operation, *, max_iterations: int = 10) -> None:
         touched = erase_unreachable_blocks(cfgs) + erase_dead_arguments(root)
     for region in cfgs:
         mend_structure(region)
+    mend_symbols(root)

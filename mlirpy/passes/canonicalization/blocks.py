@@ -3,8 +3,19 @@ empty ones. Each is a pattern on a branch, so one change leads to the next withi
 
 from __future__ import annotations
 
+from itertools import chain
+
 from mlirpy.dialects import cf
-from mlirpy.ir import BlockArgument, Branch, Operation, Value, erase_blocks, merge_blocks
+from mlirpy.ir import (
+    Block,
+    BlockArgument,
+    Branch,
+    Edge,
+    Operation,
+    Value,
+    erase_blocks,
+    merge_blocks,
+)
 from mlirpy.rewrite import pattern
 from mlirpy.rewrite.patterns import Rewriter
 from mlirpy.rewrite.replacing import may_stand_for
@@ -18,8 +29,8 @@ def replace_uniform_arguments(op: Branch, rewriter: Rewriter) -> Operation | Non
     for block in op.successors:
         for argument in reversed(block.arguments):
             if argument.is_used:
-                only = _only_value_passed(argument)
-                if only is None or not may_stand_for(only, argument):
+                only = _only_value_passed(argument, rewriter.memo)
+                if only is None or only.block is block or not may_stand_for(only, argument):
                     continue
                 rewriter.replace_uses(argument, only)
             edges = block.incoming_edges
@@ -34,12 +45,29 @@ def replace_uniform_arguments(op: Branch, rewriter: Rewriter) -> Operation | Non
 @pattern(cf.Br)
 def absorb_successor(jump: cf.Br, rewriter: Rewriter) -> Operation | None:
     """br ^a; ^a: X  ->  X, if nothing else leads to ^a."""
-    block, (target,) = jump.block, jump.successors
-    if block is None or target is block or target.arguments or not target.has_one_edge_in:
+    if (start := jump.block) is None or not _can_absorb(start):
         return None
-    rewriter.revisit([target.last_op])
-    merge_blocks(block, target)
+    head = start  # From the head of a chain, each op moves once; from its tail, again and again.
+    while head.has_one_edge_in and (above := head.predecessors[0]) is not start:
+        if not _can_absorb(above):
+            break
+        head = above
+    while _can_absorb(head):
+        (target,) = head.successors
+        rewriter.revisit(user for argument in target.arguments for user in argument.users)
+        merge_blocks(head, target)
+    rewriter.revisit([head.last_op])
     return jump
+
+
+def _can_absorb(block: Block) -> bool:
+    jump = block.last_op
+    if not isinstance(jump, cf.Br) or (target := jump.successors[0]) is block:
+        return False
+    pairs = zip(jump.operands, target.arguments, strict=True)
+    return target.has_one_edge_in and all(
+        new.block is not target and may_stand_for(new, old) for new, old in pairs
+    )
 
 
 @pattern(cf.Br)
@@ -63,17 +91,21 @@ def bypass_empty_block(jump: cf.Br, rewriter: Rewriter) -> Operation | None:
     return jump
 
 
-def _only_value_passed(argument: BlockArgument) -> Value | None:
-    only = None
-    for edge in argument.owner.each_incoming_edge():  # Lazily: a block may have very many.
+def _only_value_passed(argument: BlockArgument, clashes: dict[Value, list[Edge]]) -> Value | None:
+    """Each of very many branches may ask, so the edges that disagreed before are tried first."""
+    block = argument.owner
+    known = [e for e in clashes.get(argument, ()) if not e.op.is_erased and e.block is block]
+    found: dict[Value, Edge] = {}
+    for edge in chain(known, block.each_incoming_edge()):
         if not edge.passes_operands:
+            clashes[argument] = [edge]
             return None
-        value = edge.op.operands[edge.first_operand + argument.index]
-        if value is not argument:
-            if only is not None and only is not value:
+        if (value := edge.op.operands[edge.first_operand + argument.index]) is not argument:
+            found[value] = edge
+            if len(found) > 1:
+                clashes[argument] = list(found.values())
                 return None
-            only = value
-    return only
+    return next(iter(found), None)
 
 
 PATTERNS = (replace_uniform_arguments, absorb_successor, bypass_empty_block)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from mlirpy.ir import FunctionLike, Operation
 from mlirpy.ir.editing import allows_several_blocks
 from mlirpy.ir.values import FunctionKind
+from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.lowering.affine_to_scf import lower_affine_ops, lower_classic_statements
 from mlirpy.passes.lowering.scf_to_cf import lower_region
 from mlirpy.rewrite import register_pass
@@ -35,6 +36,7 @@ def convert_scf_to_cf(root: Operation, *, structured: bool = False) -> None:
         for region in op.regions:
             if allows_several_blocks(region):
                 lower_region(region, structured)
+    mend_symbols(root)
 
 
 @register_pass("convert-to-cfg")

@@ -40,12 +40,22 @@ def lower_region(region: Region, structured: bool = False) -> None:
         elif isinstance(op, scf.For | scf.While | scf.If | scf.IndexSwitch | scf.ExecuteRegion):
             pending += [inner for r in op.regions for b in r for inner in b if inner.regions]
             if isinstance(op, scf.ExecuteRegion):
-                inline_region(op, op.body)
+                _lower_execute_region(op)
             else:
                 _Lowering(op, region, labels).run()
             has_changed = True
     if has_changed:
         mend_structure(region)
+
+
+def _lower_execute_region(op: scf.ExecuteRegion) -> None:
+    notes, following = [stored_entries(result) for result in op.results], op.next_op
+    if any(notes) and op.body.block_count == 1 and (end := op.body.entry.last_op):
+        split_block(end)  # Then the results become block arguments, which can take their notes.
+    inline_region(op, op.body)
+    if any(notes) and following and following.block:
+        for argument, entries in zip(following.block.arguments, notes, strict=True):
+            add_entries(argument, entries)
 
 
 class _Lowering:
