@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import product
-from math import gcd
 
 from mlirpy.dialects import affine
 from mlirpy.ir import Operation
 from mlirpy.polyhedral.bands import require_loops
-from mlirpy.polyhedral.codegen import Condition, Translator, body_of, guard, move_ops, set_range
+from mlirpy.polyhedral.codegen import body_of, guard, move_ops, set_range
+from mlirpy.polyhedral.covering import cover
 from mlirpy.polyhedral.errors import bad_nest
 from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Access, Nest
-from mlirpy.polyhedral.places import Range, name_of, ranges_of
-from mlirpy.polyhedral.solver import solve, watch
-
-Guards = list[Condition] | None
+from mlirpy.polyhedral.places import name_of, ranges_of
+from mlirpy.polyhedral.solver import solve
 
 
 def fuse(
@@ -59,7 +56,8 @@ def plan_fusion(
         return first in source.place.loops and first not in sink.place.loops
 
     require_order_kept(nest, time, "after the fusion", may_pass=may_pass)
-    range, guards = solve(second.location, _cover, nest, first, second)
+    is_same = ranges_of(first)[0][1:] == ranges_of(second)[0][1:]
+    both = None if is_same else solve(second.location, cover, nest, first, second)
 
     def change() -> affine.For:
         for op in between:
@@ -67,35 +65,11 @@ def plan_fusion(
         bodies = body_of(first), body_of(second)
         second.induction_variable.replace_all_uses_with(first.induction_variable)
         move_ops(bodies[1], first)
-        set_range(first, range.lower, range.upper, range.step)
         second.erase()
-        for body, conditions in zip(bodies, guards, strict=True):
-            guard(body, conditions)
+        if both:
+            set_range(first, both.lower.build(first), both.upper.build(first), both.step)
+            for body, conditions in zip(bodies, both.guards, strict=True):
+                guard(body, conditions)
         return first
 
     return change
-
-
-def _cover(nest: Nest, first: affine.For, second: affine.For) -> tuple[Range, list[Guards]]:
-    """A range that holds both loops' iterations, and the conditions that pick out each one's."""
-    ranges = [*ranges_of(first), *ranges_of(second)]
-    if ranges[0][1:] == ranges[1][1:]:
-        return ranges[0], [None, None]
-    formulas = nest.formulas
-    variable = formulas.coordinate(nest.top.depth)
-    domains = [formulas.within(range, variable) for range in ranges]
-    if doubt := domains[0].doubt or domains[1].doubt:
-        raise bad_nest(f"{doubt}, so the ranges cannot be compared", second.location)
-    outside = formulas.domain(nest.top).points & formulas.facts
-    wanted = (domains[0].points | domains[1].points) & outside
-    watch(wanted)
-    out = Translator(first, formulas, dict(enumerate(nest.places[first.body.entry].variables)))
-    # Try each pair of the bounds that are there, with the longest step first.
-    for step in sorted({first.step, second.step, gcd(first.step, second.step), 1}, reverse=True):
-        for starting, ending in product(ranges, repeat=2):
-            range = Range(first.induction_variable, starting.lower, ending.upper, step)
-            covered = formulas.within(range, variable).points & outside
-            if wanted.is_subset(covered):
-                return range, [out.conditions(domain.points, covered) for domain in domains]
-    message = "no loop covers both ranges: which starts first, or ends last, is not always the same"
-    raise bad_nest(message, second.location)

@@ -40,7 +40,7 @@ def scan(points: isl.Set, hull: isl.Set, order: Sequence[int], out: Translator) 
         step, offset = stride.get_stride(), stride.get_offset()
         if not (step.is_pos() and offset.get_denominator_val().is_one()):
             step, offset = number(1), offset.scale_val(number(0))
-        firsts, lasts = _bounds(shadow, at)
+        firsts, lasts = bounds_of(shadow, at)
         firsts = [_align(first, offset, step) for first in firsts]
         firsts = _needed(firsts, visited, isl.PwAff.le_set)
         lasts = _needed(lasts, visited, isl.PwAff.ge_set)
@@ -52,7 +52,7 @@ def scan(points: isl.Set, hull: isl.Set, order: Sequence[int], out: Translator) 
     return Scan(ranges, out.conditions(points, visited))
 
 
-def _bounds(shadow: isl.Set, at: int) -> tuple[list[isl.Aff], list[isl.Aff]]:
+def bounds_of(shadow: isl.Set, at: int) -> tuple[list[isl.Aff], list[isl.Aff]]:
     """Solve each constraint `a * x + rest >= 0` for `x`."""
     firsts, lasts = [], []
     for constraint in shadow.remove_divs().simple_hull().get_constraints():

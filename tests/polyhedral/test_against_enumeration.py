@@ -224,9 +224,6 @@ def test_transformations(seed, tally, outputs):
             apply(module, name, loops, arguments)
         except polyhedral.IllegalTransform as error:
             assert str(module) == text
-            if name == "fuse" and "no loop covers" in error.reason and not broken:
-                tally[name, "without a common range"] += 1
-                continue
             shown = re.findall(r"iteration \((.*?)\)", error.reason)
             real = ([", ".join(str(r.path[v]) for v in r.loops) for r in pair] for pair in broken)
             assert shown in real, (case, error.reason)

@@ -181,6 +181,38 @@ def test_what_stands_between_fused_loops_moves_in_front_if_it_may():
     assert results(module) == expected
 
 
+@pytest.mark.parametrize("syntax", ["modern", "classic"])
+@pytest.mark.parametrize("around", ["", "affine.for %o = 0 to 3"])
+@pytest.mark.parametrize(
+    "ranges",
+    [
+        ("0 to %n", "0 to 4"),
+        ("%n to 9 step 2", "2 to affine_map<()[n] -> (n + 3)>()[%n] step 3"),
+        (
+            "0 to min affine_map<()[n] -> (n, 6)>()[%n]",
+            "max affine_map<()[n] -> (n, 1)>()[%n] to 3",
+        ),
+        ("0 to affine_map<(o) -> (o * 3)>(%o)", "1 to affine_map<(o)[n] -> (n - o)>(%o)[%n]"),
+    ],
+)
+def test_loops_fuse_though_neither_range_holds_the_other(syntax, around, ranges):
+    loops = [
+        f"""affine.for %i = {range} {{
+          %at = affine.apply affine_map<(i) -> (i + 4)>(%i)
+          %x = memref.load %A[%at] : {M}
+          %y = arith.{op} %x, %x : i32
+          memref.store %y, %A[%at] : {M} }}"""
+        for range, op in zip(ranges, ("addi", "muli"), strict=True)
+    ]
+    body = "".join(loops)
+    body = f"{around} {{ {body} }}" if around else "%o = arith.constant 1 : index\n" + body
+    text = f"func.func @f(%A: {M}, %B: {M}, %n: index) {{ {body} return }}"
+    module = mlirpy.parse(mlirpy.to_text(mlirpy.parse(text), syntax))
+    expected, (*outer, first, second) = results(module), module.walk(affine.For)
+    assert [*outer, polyhedral.fuse(first, second)] == list(module.walk(affine.For))
+    assert results(mlirpy.parse(mlirpy.to_text(module, syntax))) == expected
+
+
 def test_ranges_are_compared_through_sizes():
     module, *loops = function(
         f"""%zero = arith.constant 0 : index
@@ -209,7 +241,6 @@ def test_wrong_shapes_and_arguments():
         (polyhedral.skew, i, i, 1, "not inside"),
         (polyhedral.fuse, k, i, "does not follow"),
         (polyhedral.fuse, i, i, "does not follow"),
-        (polyhedral.fuse, i, k, "no loop covers"),
         (polyhedral.distribute, module, "expected an `affine.for`"),
         (polyhedral.unroll, k, 10**9, "copies"),
         (polyhedral.unroll_and_jam, k, 10**9, "copies"),

@@ -1,0 +1,146 @@
+"""One range that holds the iterations of two loops, so that they can be fused.
+
+A bound of either loop serves if it is always the wider. Of `0 to n` and `0 to m` neither end is,
+and no loop bound can say "the later of two ends". Ops in front of the loop then work it out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import product
+from math import gcd
+from typing import NamedTuple
+
+from mlirpy.analysis import is_valid_symbol
+from mlirpy.dialects import affine, arith
+from mlirpy.dialects.affine.bindings import Binding
+from mlirpy.ir import AffineMap, Builder, Operation, Value
+from mlirpy.ir.affine_exprs import Symbol
+from mlirpy.ir.affine_simplify import tidy_operands
+from mlirpy.polyhedral.codegen import Condition, Translator
+from mlirpy.polyhedral.errors import bad_nest
+from mlirpy.polyhedral.formulas import Formula
+from mlirpy.polyhedral.nests import Nest
+from mlirpy.polyhedral.places import Range, ranges_of
+from mlirpy.polyhedral.scanning import bounds_of
+from mlirpy.polyhedral.solver import DIM, isl, number, watch
+
+
+class Bound(NamedTuple):
+    """The widest of the `choices`, each of which is a loop bound; `formula` is its value."""
+
+    choices: Sequence[Binding]
+    formula: Formula
+    is_lower: bool
+
+    def build(self, loop: affine.For) -> Binding:
+        if len(self.choices) == 1:
+            return self.choices[0]
+        builder = Builder.before(_where_to_compute(loop), loop.location)
+        values = [_extreme(builder, choice, self.is_lower) for choice in self.choices]
+        widest = _extreme(builder, _symbols(values), not self.is_lower)
+        widest.name = "start" if self.is_lower else "end"
+        return _symbols([widest])
+
+
+class Cover(NamedTuple):
+    """The range, and for each loop the conditions that pick out its own iterations."""
+
+    lower: Bound
+    upper: Bound
+    step: int
+    guards: list[list[Condition] | None]
+
+
+def cover(nest: Nest, first: affine.For, second: affine.For) -> Cover:
+    formulas, ranges = nest.formulas, [*ranges_of(first), *ranges_of(second)]
+    variable = formulas.coordinate(nest.top.depth)
+    domains = [formulas.within(range, variable) for range in ranges]
+    if doubt := domains[0].doubt or domains[1].doubt:
+        raise bad_nest(f"{doubt}, so the ranges cannot be compared", second.location)
+    outside = formulas.domain(nest.top).points & formulas.facts
+    wanted = (domains[0].points | domains[1].points) & outside
+    watch(wanted)
+    out = Translator(first, formulas, dict(enumerate(nest.places[first.body.entry].variables)))
+    steps = sorted({first.step, second.step, gcd(first.step, second.step), 1}, reverse=True)
+    for lowers, uppers in _candidates(nest, ranges, out):
+        for step, lower, upper in product(steps, lowers, uppers):
+            covered = outside & variable.ge_set(lower.formula) & variable.lt_set(upper.formula)
+            covered &= variable.sub(lower.formula).mod_val(number(step)).zero_set()
+            if wanted.is_subset(covered):
+                guards = [out.conditions(domain.points, covered) for domain in domains]
+                return Cover(lower, upper, step, guards)
+    message = "no loop covers both ranges: their extent cannot be worked out in front of the loops"
+    raise bad_nest(message, second.location)
+
+
+def _candidates(
+    nest: Nest, ranges: Sequence[Range], out: Translator
+) -> Iterator[tuple[list[Bound], list[Bound]]]:
+    """Lower and upper bounds to try: first those that are there, then those that need ops."""
+    lowers = [_bound(nest, [range.lower], is_lower=True) for range in ranges]
+    uppers = [_bound(nest, [range.upper], is_lower=False) for range in ranges]
+    yield lowers, uppers
+    extents = [_extent(nest, range, out) for range in ranges]
+    starts, ends = (
+        [_bound(nest, side, is_lower)] if all(_can_compute(b, out.loop) for b in side) else []
+        for side, is_lower in zip(zip(*extents, strict=True), (True, False), strict=True)
+    )
+    yield lowers + starts, uppers + ends
+
+
+def _bound(nest: Nest, choices: Sequence[Binding], is_lower: bool) -> Bound:
+    tighter, wider = (isl.PwAff.max, isl.PwAff.min)[:: 1 if is_lower else -1]
+    values = [reduce(tighter, nest.formulas.bound(choice) or []) for choice in choices]
+    return Bound(choices, reduce(wider, values), is_lower)
+
+
+def _extent(nest: Nest, range: Range, out: Translator) -> tuple[Binding, Binding]:
+    """Bounds that hold in all turns of the loops round the range: only symbols may be compared."""
+    formulas, depth = nest.formulas, nest.top.depth
+    around = [each for loop in dict.fromkeys(nest.top.loops) for each in ranges_of(loop)]
+    hull = formulas.everything
+    for at, each in enumerate([*around, range]):
+        hull &= formulas.between(each, formulas.coordinate(at)).points
+    firsts, lasts = bounds_of(hull.eliminate(DIM, 0, depth), depth)
+    return out.map([out.read(f) for f in firsts]), out.map([out.read(last) + 1 for last in lasts])
+
+
+def _is_classic(op: Operation) -> bool:
+    return op.function is not None and op.function.is_classic
+
+
+def _where_to_compute(loop: Operation) -> Operation:
+    """In the classic language, a `select` makes a symbol only at the top of its function."""
+    if not _is_classic(loop):
+        return loop
+    return next(op for op in (loop, *loop.ancestors()) if op.parent_op is loop.function)
+
+
+def _can_compute(binding: Binding, loop: Operation) -> bool:
+    map, operands = binding
+    place = _where_to_compute(loop)
+    is_at_hand = place is loop or all(operand.block is place.block for operand in operands)
+    return bool(map.results) and is_at_hand and all(is_valid_symbol(v, loop) for v in operands)
+
+
+def _symbols(values: Sequence[Value]) -> Binding:
+    return AffineMap(0, len(values), tuple(map(Symbol, range(len(values))))), tuple(values)
+
+
+def _extreme(builder: Builder, binding: Binding, is_greatest: bool) -> Value:
+    """The greatest or the least result of a map."""
+    map, operands = binding
+    if len(map.results) == 1:
+        is_plain = len(operands) == 1 and map == _symbols(operands)[0]
+        return operands[0] if is_plain else builder.value(affine.Apply(map, operands))
+    if not _is_classic(builder.block.ops[0]):
+        return builder.value((affine.Max if is_greatest else affine.Min)(map, operands))
+
+    def choose(one: Value, other: Value) -> Value:
+        wins = builder.value(arith.CmpI("sgt" if is_greatest else "slt", one, other))
+        return builder.value(arith.Select(wins, one, other))
+
+    singles = (tidy_operands(map.with_results([result]), operands) for result in map.results)
+    return reduce(choose, [_extreme(builder, single, is_greatest) for single in singles])
