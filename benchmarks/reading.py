@@ -69,11 +69,13 @@ def _rates(bench: Bench, texts: list[str]) -> Rates:
     return Rates(ours, xdsl, ops / _mlir_opt_time(texts) if shutil.which(MLIR_OPT) else None)
 
 
-def _mlir_opt_time(texts: list[str], copies: int = 5) -> float:
+def _mlir_opt_time(texts: list[str]) -> float:
     """To parse, verify and write bytecode (its quickest output), less its start-up."""
     flags = ("--allow-unregistered-dialect", "--mlir-disable-threading", "--emit-bytecode")
-    whole, idle = (command_time([MLIR_OPT, *flags], "".join(texts * n), 3) for n in (copies, 0))
-    return (whole - idle) / copies
+    command, text = [MLIR_OPT, *flags], "".join(texts)
+    idle = command_time(command, "", 3)
+    once = command_time(command, text, 1) - idle
+    return once if once > idle else (command_time(command, text * 5, 2) - idle) / 5
 
 
 def _kind_row(kind: str, rates: Rates) -> list[str]:
