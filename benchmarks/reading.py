@@ -72,10 +72,19 @@ def _rates(bench: Bench, texts: list[str]) -> Rates:
 def _mlir_opt_time(texts: list[str]) -> float:
     """To parse, verify and write bytecode (its quickest output), less its start-up."""
     flags = ("--allow-unregistered-dialect", "--mlir-disable-threading", "--emit-bytecode")
-    command, text = [MLIR_OPT, *flags], "".join(texts)
+    text = "".join(_with_own_aliases(text, number) for number, text in enumerate(texts))
+    command = [MLIR_OPT, *flags]
     idle = command_time(command, "", 3)
     once = command_time(command, text, 1) - idle
-    return once if once > idle else (command_time(command, text * 5, 2) - idle) / 5
+    if once > idle:
+        return once
+    copies = "".join(_with_own_aliases(text, number) for number in range(5))
+    return (command_time(command, copies, 2) - idle) / 5
+
+
+def _with_own_aliases(text: str, number: int) -> str:
+    """So that texts can be joined into one file."""
+    return re.sub(r"#(?=\w+\b(?!\.))", f"#text{number}_", text)
 
 
 def _kind_row(kind: str, rates: Rates) -> list[str]:
