@@ -61,13 +61,14 @@ def parse_source(
     if len(source.text) > _LARGE_TEXT:
         collect_if_grown()
     with collector_paused():
-        module, errors, suspects = read(source, allow_unregistered)
+        module, errors, suspects, stop = read(source, allow_unregistered)
         if verify:
             errors += diagnose(module, suspects)
     if errors and module.is_classic:
         from mlirpy.syntax.classic.errors import in_reporting_order
 
-        errors = in_reporting_order(errors, module)
+        errors = in_reporting_order(errors, module, whole=stop is None)
+    errors += [stop] if stop else []
     if errors:
         raise IRError(*errors)
     return module

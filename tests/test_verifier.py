@@ -146,3 +146,12 @@ def test_no_edit_makes_the_verifier_or_its_report_crash():
         except mlirpy.IRError as error:
             refused += "error[" in str(error)
     assert refused > count / 3
+
+
+@pytest.mark.parametrize("key", ["function_type", "arg_attrs"])
+def test_an_argument_can_be_added_to_a_malformed_function(key):
+    module = mlirpy.parse("func.func @f() { return }")
+    module["f"].properties[key] = mlirpy.ir.StringAttr("wrong")
+    module["f"].body.entry.add_argument(mlirpy.ir.i32)
+    with pytest.raises(mlirpy.IRError, match=f"`{key}` must be"):
+        mlirpy.verify(module)

@@ -88,13 +88,15 @@ class FunctionLike(SymbolOp, IsolatedFromAbove, AffineScope):
         raise KeyError(f"`@{self.name}` has no value `%{name.removeprefix('%')}`")
 
     def entry_argument_changed(self, block: Block, index: int, is_added: bool) -> None:
+        if not isinstance(self.properties.get("function_type"), FunctionType):
+            return  # There is no signature to keep in step, as the verifier will say.
         if len(block.arguments) != len(self.function_type.inputs) + (1 if is_added else -1):
             return  # The block is still being built up to the signature.
         inputs = tuple(argument.type for argument in block.arguments)
         self.function_type = FunctionType(inputs, self.function_type.results)
-        if self.arg_attrs is not None:
+        if isinstance(lists := self.properties.get("arg_attrs"), ArrayAttr):
             blank = DictionaryAttr(())
-            self.properties["arg_attrs"] = anchors.shifted(self.arg_attrs, index, is_added, blank)
+            self.properties["arg_attrs"] = anchors.shifted(lists, index, is_added, blank)
 
     def verify(self) -> Iterator[Diagnostic]:
         signature = self.function_type

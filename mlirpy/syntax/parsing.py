@@ -17,11 +17,15 @@ from mlirpy.syntax.reading.tables import FormatMissing, modern_tables
 
 
 class Parsed(NamedTuple):
-    """`errors` are mistakes with names, after which reading went on; `suspects` are their ops."""
+    """`errors` are mistakes with names, after which reading went on; `suspects` are their ops.
+
+    `stop` is a mistake at which reading ended. The module then holds what came before it.
+    """
 
     module: Module
     errors: list[Diagnostic]
     suspects: set[Operation]
+    stop: Diagnostic | None = None
 
 
 def parse_modern(source: Source, allow_unregistered: bool) -> Parsed:

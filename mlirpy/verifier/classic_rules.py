@@ -10,19 +10,44 @@ from collections.abc import Callable, Iterable, Iterator
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.classic.rules import broken_rule, has_own_rule
+from mlirpy.dialects.classic.spelling import shown
 from mlirpy.dialects.classic.words import word_of
+from mlirpy.ir.attribute import Type
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import MemRefType
+from mlirpy.ir.types import OpaqueType
 from mlirpy.ir.values import FunctionKind
 
 Check = Callable[[Operation], Iterable[Diagnostic]]
 
+_UNLIKE = (MemRefType, OpaqueType)  # Other types differ only in those that they hold.
 _ADVICE = "today's syntax allows this: convert first, as `mlirpy fmt --to modern` does"
 
 
 def checks_for(op: Operation) -> list[Check] | None:
     """What replaces the field checks and `verify` in a classic function; None if nothing does."""
     return [broken_rule] if has_own_rule(op) else None
+
+
+def respell(errors: list[Diagnostic], root: Operation) -> None:
+    """Most rules serve both syntaxes, and quote types the modern way. Say those as in 2018."""
+    types: dict[Type, None] = {}
+    for op in (root.function or root).walk():
+        arguments = (a for region in op.regions for block in region for a in block.arguments)
+        types |= dict.fromkeys(value.type for value in (*op.results, *arguments))
+        types |= dict.fromkeys(a for a in op.properties.values() if isinstance(a, Type))
+    parts = dict.fromkeys(part for type in types for part in type.subterms())
+    spellings = [(str(part), shown(part)) for part in parts if isinstance(part, _UNLIKE)]
+
+    def respelt(text: str) -> str:
+        for modern, classic in spellings:
+            text = text.replace(modern, classic)
+        return text
+
+    for error in errors:
+        error.message, error.label = respelt(error.message), respelt(error.label)
+        error.notes = [note._replace(message=respelt(note.message)) for note in error.notes]
 
 
 def check_function(function: FunctionLike) -> Iterator[Diagnostic]:

@@ -14,7 +14,8 @@ from mlirpy.ir.operation import Operation
 def check_position(op: Operation) -> Iterator[Diagnostic]:
     parent = op.parent_op
     if op.parents and parent is not None and parent.op_name not in op.parents:
-        hosts = " or ".join(f"`{name}`" for name in op.parents)
+        *others, last = (f"`{name}`" for name in op.parents)
+        hosts = f"{', '.join(others)} or {last}" if others else last
         code = "bad-terminator" if op.is_terminator else "bad-op"
         error = op.error(f"it must stand directly in {hosts}, not in `{parent.op_name}`", code)
         yield error.note("it is in this op", parent.location)

@@ -33,7 +33,12 @@ Check = Callable[[Any], Iterable[Diagnostic]]
 
 def diagnose(root: Operation, suspects: Collection[Operation] = ()) -> list[Diagnostic]:
     """The errors in and under `root`. `suspects` have operands that the reader made up."""
-    return _Verifier(root, suspects).run()
+    errors = _Verifier(root, suspects).run()
+    if errors and getattr(root.function or root, "is_classic", False):
+        from mlirpy.verifier.classic_rules import respell  # Modern IR need not load it.
+
+        respell(errors, root)
+    return errors
 
 
 @cache

@@ -74,6 +74,50 @@ def test_errors_come_in_the_order_of_2018():
     ]
 
 
+STOPS = {
+    '"op"() : () -> i0': "bad-type",
+    "affine_apply #nowhere()": "undefined-alias",
+    "constant 256 : i8": "bad-attribute",
+    "affine_apply (a, b) -> (a * b)()": "non-affine",
+    "frobnicate": "unknown-op",
+}
+
+
+@pytest.mark.parametrize("stop", STOPS)
+@pytest.mark.parametrize(
+    ("before", "codes"),
+    [
+        ("mlfunc @f(%x: i32) { addf %x, %x : i32", ["type-mismatch"]),
+        ("mlfunc @g() { alloc() : memref<?xi8> return } mlfunc @f() {", ["operand-count"]),
+        ("mlfunc @f() { for %i = 0 to 4 { for %j = %i to 4 { if () : (0 == 0)() {", []),
+        ("mlfunc @f() { for %i = 0 to 4 { for %j = ()[s] -> (s)()[%i] to 4 {", ["not-a-symbol"]),
+        ('mlfunc @f() { "use"(%never) : (i32) -> ()', ["undefined-value"]),
+        ("mlfunc @f() { call @later() : () -> ()", []),
+        ("cfgfunc @f() { a: br later b: addi %later, %later : i32", []),
+        ("cfgfunc @f() { a: addf %later, %later : i32", ["type-mismatch"]),
+        ("cfgfunc @g() { a: br nowhere } cfgfunc @f(i1) { a:", ["undefined-block"]),
+    ],
+)
+def test_an_error_that_stops_the_reading_hides_no_earlier_one(before, codes, stop):
+    found = [(error.location.line, error.code) for error in errors_of(f"{before}\n{stop} }}")]
+    assert found == [*((1, code) for code in codes), (2, STOPS[stop])]
+
+
+@pytest.mark.parametrize("type", ["tf_string", "tensor<2xtf_variant>", "memref<4xi8, (d0) -> (0)>"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mlfunc @f(%x: i32) -> TYPE { return %x : i32 }",
+        "cfgfunc @f(TYPE) { a(%x: i32): return }",
+        "cfgfunc @f(i32) { a(%x: i32): br b(%x : i32) b(%y: TYPE): return }",
+        'mlfunc @f(%m: memref<i32>) { "load"(%m) : (memref<i32>) -> TYPE return }',
+    ],
+)
+def test_the_verifier_spells_types_as_the_author_did(text, type):
+    (error,) = errors_of(text.replace("TYPE", type))
+    assert type in error.message and not re.search("!tf|affine_map", str(error))
+
+
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
@@ -93,6 +137,14 @@ def test_errors_come_in_the_order_of_2018():
         ("mlfunc @f() { %c = constant 1e9 return }", "needs a `.`"),
         ("mlfunc @f() { return %c = constant 1 }", "no op can follow"),
         ("mlfunc @f() { for %i = 0 to 4 { return }", "never closed"),
+        ("mlfunc @f(%x: i32) { addi %x, 1 : i32 return }", "`%c = constant 1 : index`"),
+        ("extfunc @f() attributes {a = 1}", "`name: value`"),
+        ("extfunc @f() attributes {a: @f}", "named with its type"),
+        ("extfunc @f() { }", "has no body"),
+        ("#s = (i) : (i > 0)\nextfunc @f()", "`a - b - 1 >= 0`"),
+        ("#s = (i) : (i <= 0)\nextfunc @f()", "there is no `<=`"),
+        ('mlfunc @f() {\n%a, %b = "two"() : () -> (i1, i1) return }', "`%r#1`"),
+        ("mlfunc @f(%m: memref<4xi8>, %i: index) { load %m[%i + 1]", "`affine_apply`"),
         ("extfunc @f(i32) \u2192 i32", "write `->`"),
         ("extfunc @f(memref<4\u00d74xf32>)", "write `x`"),
     ],

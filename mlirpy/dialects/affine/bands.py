@@ -126,7 +126,7 @@ class Band(Directive, name="affine_band"):
             raise ValueError("the reader would refuse or change this")
         lowers = self._write_bounds("max", op.lower_bounds, op.lower_map, out)
         uppers = self._write_bounds("min", op.upper_bounds, op.upper_map, out)
-        variables = ", ".join(map(out.declare, op.induction_variables))
+        variables = ", ".join(map(out.variable, op.induction_variables))
         text = f"({variables}) = ({lowers}) to ({uppers})"
         if set(op.steps) - {1}:
             text += f" step ({', '.join(map(str, op.steps))})"

@@ -82,7 +82,7 @@ class LoopRange(Directive, name="affine_range"):
         step, argument = op.step, op.induction_variable
         if step < 0 or argument.type is not index:
             raise ValueError("the reader would refuse or change this")
-        variable = out.declare(argument)
+        variable = out.variable(argument)
         lower = self._write_bound("max", op.lower_map, op.lower_operands, out)
         upper = self._write_bound("min", op.upper_map, op.upper_operands, out)
         return f"{variable} = {lower} to {upper}" + (f" step {step}" if step != 1 else "")
@@ -123,7 +123,7 @@ class Carried(Directive, name="affine_iter_args"):
         if not types[0] == types[1] == types[2]:
             raise ValueError("one list of types stands for all three")
         pairs = zip(op.iter_args, op.inits, strict=True)
-        shown = ", ".join(f"{out.declare(name)} = {out.value(init)}" for name, init in pairs)
+        shown = ", ".join(f"{out.variable(name)} = {out.value(init)}" for name, init in pairs)
         return f"iter_args({shown}) -> ({out.types_of(op.outputs)})"
 
 

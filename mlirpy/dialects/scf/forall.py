@@ -10,9 +10,9 @@ from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects.scf.headers import (
     ASSIGNMENTS,
-    VALUE_LIST,
-    check_rank,
+    COUNTERS,
     read_assignments,
+    read_counters,
     write_assignments,
 )
 from mlirpy.dialects.scf.parallel import UnorderedLoop
@@ -21,7 +21,7 @@ from mlirpy.ir.attributes import ArrayAttr, OpaqueAttr
 from mlirpy.ir.constraints import same_as
 from mlirpy.ir.fields import Attr, Body, Operands, OptionalAttr, Results
 from mlirpy.ir.formats.directives import Directive
-from mlirpy.ir.formats.draft import Argument, Draft
+from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.kinds import I64_ARRAY, instance_of
 from mlirpy.ir.shaped_types import TensorType
@@ -56,11 +56,11 @@ class ForallHeader(Directive, name="scf_forall"):
     """`(%i) in (%n)` or `(%i) = (1) to (%n) step (2)`, then `shared_outs(%o = %t) -> (type)`."""
 
     grammar = (
-        """scf_values scf_ranges ["shared_outs" scf_assignments ["->" result_types]]
+        """scf_counters scf_ranges ["shared_outs" scf_assignments ["->" result_types]]
         scf_ranges: "in" scf_bounds -> first | "=" scf_bounds "to" scf_bounds "step" scf_bounds
         scf_bounds: "(" [commas{scf_bound}] ")" -> or_empty
         scf_bound: VALUE | integer"""
-        + VALUE_LIST
+        + COUNTERS
         + ASSIGNMENTS
     )
 
@@ -68,9 +68,8 @@ class ForallHeader(Directive, name="scf_forall"):
         counters, lists, pairs, types = parsed
         if len(lists) == 1:
             lists = [[0] * len(counters), lists[0], [1] * len(counters)]
-        check_rank(draft, counters, *lists)
+        read_counters(draft, counters, *lists)
         draft.fields |= _split(lists)
-        draft.entry_arguments = [Argument(counter, index) for counter in counters]
         read_assignments(draft, pairs or (), types or ())
 
     def write(self, op: Forall, out: Writer) -> str:
@@ -78,7 +77,7 @@ class ForallHeader(Directive, name="scf_forall"):
             ", ".join(str(item) if isinstance(item, int) else out.value(item) for item in items)
             for items in (op.lower_bound, op.upper_bound, op.step)
         )
-        text = f"({', '.join(map(out.declare, op.induction_variables))})"
+        text = f"({', '.join(map(out.variable, op.induction_variables))})"
         is_normal = all(low == 0 for low in op.lower_bound) and all(by == 1 for by in op.step)
         text += f" in ({upper})" if is_normal else f" = ({lower}) to ({upper}) step ({step})"
         if op.inits or op.iter_args:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
-from mlirpy.dialects.scf.headers import VALUE_LIST, check_rank
+from mlirpy.dialects.scf.headers import COUNTERS, read_counters
 from mlirpy.dialects.scf.yields import check_arguments, new_body, types_of
 from mlirpy.ir.fields import Bodies, Body, Operand, Operands, Results
 from mlirpy.ir.formats.directives import Directive
-from mlirpy.ir.formats.draft import Argument, Draft
+from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.interfaces import Loop, RegionBranch, Transfer
 from mlirpy.ir.matching import mismatch
@@ -65,20 +65,20 @@ class ParallelHeader(Directive, name="scf_parallel"):
     """`(%i, %j) = (%a, %b) to (%c, %d) step (%e, %f) init (%x) -> f32`."""
 
     grammar = (
-        'scf_values "=" scf_values "to" scf_values "step" scf_values'
-        ' ["init" scf_values] ["->" result_types]' + VALUE_LIST
+        'scf_counters "=" scf_values "to" scf_values "step" scf_values'
+        ' ["init" scf_values] ["->" result_types]\n'
+        'scf_values: "(" [commas{VALUE}] ")" -> or_empty' + COUNTERS
     )
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
         counters, lower, upper, step, inits, types = parsed
-        check_rank(draft, counters, lower, upper, step)
-        draft.entry_arguments = [Argument(counter, index) for counter in counters]
+        read_counters(draft, counters, lower, upper, step)
         draft.fields |= {"lower_bound": list(lower), "upper_bound": list(upper), "step": list(step)}
         draft.fields["inits"], draft.types["inits"] = list(inits or ()), list(types or ())
         draft.types["outputs"] = list(types or ())
 
     def write(self, op: Parallel, out: Writer) -> str:
-        counters = ", ".join(map(out.declare, op.body.arguments))
+        counters = ", ".join(map(out.variable, op.body.arguments))
         lower, upper, step = map(out.values, (op.lower_bound, op.upper_bound, op.step))
         text = f"({counters}) = ({lower}) to ({upper}) step ({step})"
         if op.inits:

@@ -31,6 +31,10 @@ class Writer:
         """`%i`, where an op's header defines an argument of its first region's entry block."""
         raise NotImplementedError
 
+    def variable(self, argument: BlockArgument) -> str:
+        """Like `declare`, but `%i loc(...)`."""
+        return self.declare(argument)
+
     def argument(self, argument: BlockArgument, attributes: Attribute | None = None) -> str:
         """Like `declare`, but `%x: i32 {attributes} loc(...)`."""
         raise NotImplementedError

@@ -17,6 +17,7 @@ from mlirpy.syntax.classic.detection import first_function
 from mlirpy.syntax.classic.reader import ClassicReader
 from mlirpy.syntax.engine.driver import Stuck, is_token
 from mlirpy.syntax.engine.tables import END, WORD, Tables
+from mlirpy.syntax.reading import habits
 from mlirpy.syntax.reading.syntax_errors import explain
 
 _FUNCTION_WORDS = tuple(CLASSIC_KEYWORDS.values())
@@ -24,31 +25,23 @@ _LABEL_END = re.compile(r"\s*(?::|\(\s*%[\w$.-]+\s*:)")
 _TERMINATORS = "`br`, `cond_br` or `return`"
 _GENERIC_EXAMPLE = '%r = "name"(%a, %b) {note: 1} : (i32, i32) -> i32'
 
-# What follows the point at which reading stopped, and the advice that it calls for.
-_HABITS = {
-    r"affine_(map|set)\s*<": "in the classic syntax a map or set has no `affine_...<>` round it",
-    r"\^\w": "in the classic syntax a block's label has no `^`",
-    r"<=": "there is no `<=`: write `b - a >= 0` for `a <= b`",
-    r"(?<=[0-9])[eE][-+]?[0-9]": "a float needs a `.` before its exponent: `1.0e-9`",
-}
-
 
 def explain_classic(stuck: Stuck, tables: Tables, reader: ClassicReader) -> Diagnostic:
-    row, (text, start, terminal) = stuck.row, stuck.token
+    row, (text, _, terminal) = stuck.row, stuck.token
     if row is None:
         error = explain(stuck, tables, reader)
         if stuck.rule == "nested" and error.code == "syntax":
             error.code = "bad-attribute"
         return error
     place, source = reader.locate(stuck.token), reader.source.text
-    advice = next((new for old, new in _HABITS.items() if re.compile(old).match(source, start)), "")
+    error = explain(stuck, tables, reader)
+    advice = habits.advice_for(error, place, habits.CLASSIC)
     is_word = terminal.endswith(WORD) and source[place.end : place.end + 1].isascii()
-    if "definition" in row and is_word:
+    if "definition" in row and is_word and not advice:
         return _not_a_definition(stuck, reader)
     if "op" in row and (is_word or text == "}" or terminal == END) and not advice:
         return _not_an_op(stuck, reader)
-    error = explain(stuck, tables, reader)
-    if error.code == "unknown-op":  # It was the exponent of `1e9`.
+    if error.code == "unknown-op":  # It was a habit, such as the exponent of `1e9`.
         error = Diagnostic("syntax", f"unexpected `{text}`", place)
     if error.code != "syntax":
         return error
@@ -140,9 +133,12 @@ def _with_example(error: Diagnostic, stuck: Stuck) -> Diagnostic:
     return error
 
 
-def in_reporting_order(errors: list[Diagnostic], module: Module) -> list[Diagnostic]:
+def in_reporting_order(errors: list[Diagnostic], module: Module, whole: bool) -> list[Diagnostic]:
     """As a reader of 2018 met them: in the order of the text; what it could tell only at the end of
-    a function, or of the file; and last, function by function, entry or return and dominance."""
+    a function, or of the file; and last, function by function, entry or return and dominance.
+
+    If the module is not whole, what needs the end of the file is left out.
+    """
     functions = module.functions
     starts = [function.location.start for function in functions]
     branches = {op.location.start for op in module.walk() if op.successors}
@@ -157,4 +153,4 @@ def in_reporting_order(errors: list[Diagnostic], module: Module) -> list[Diagnos
         is_late = at in branches or (is_cfg and code in ("undefined-block", "undefined-value"))
         return int(code == "undefined-function"), number, is_late, at
 
-    return sorted(errors, key=rank)
+    return sorted((error for error in errors if whole or rank(error)[0] == 0), key=rank)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.source import Source
+from mlirpy.limits import MAX_DIAGNOSTICS
 from mlirpy.syntax.classic.errors import explain_classic
 from mlirpy.syntax.classic.reader import ClassicReader
 from mlirpy.syntax.engine.driver import Stuck, drive
@@ -13,12 +14,17 @@ from mlirpy.syntax.reading.tables import fixed_tables
 
 
 def parse_classic(source: Source, allow_unregistered: bool) -> Parsed:
-    """Raises `IRError` at a mistake after which reading cannot go on."""
+    """Raises `IRError` at a syntax error or a limit. Any other mistake comes after those of the ops
+    before it, so these are handed on to be verified."""
     tables, reader = fixed_tables("common", "classic"), ClassicReader(source, allow_unregistered)
     try:
         stream = tokens(tables, source.text, lambda word: "", {"STRING": reader.mark_return})
         return Parsed(drive(tables, stream, reader), reader.errors, reader.suspects)
     except Stuck as stuck:
-        raise IRError(*reader.errors, explain_classic(stuck, tables, reader)) from None
+        stop = explain_classic(stuck, tables, reader)
     except IRError as error:
-        raise IRError(*reader.errors, *error.diagnostics) from None
+        [stop] = error.diagnostics
+    # Before a syntax error, the last op may have been cut short.
+    if stop.code in ("syntax", "encoding", "limit") or len(reader.errors) >= MAX_DIAGNOSTICS:
+        raise IRError(*reader.errors, stop)
+    return Parsed(reader.break_off(), reader.errors, reader.suspects, stop)

@@ -71,6 +71,19 @@ class ClassicReader(OpReader):
         module.aliases = distinct_aliases(self.aliases.items(), lambda n: n.replace("@@", "#"))
         return module
 
+    def break_off(self) -> Module:
+        """End the file here, and excuse whatever the text that is missing might have put right."""
+        if function := self.function:
+            self.suspects.add(function)
+            if function.kind is FunctionKind.CFG:
+                self.suspects |= {op for op in function.descendants() if op.successors}
+                self.suspects |= self.values.misusers()
+            else:
+                while len(self._blocks) > 1:
+                    self.close_body()
+                self.close_function()
+        return self.close_file(None)
+
     def _check_mention(self, mention: Mention, user: Operation, functions: dict[str, Any]) -> None:
         name, place = mention.name[0], self.locate(mention.name)
         if name not in functions:

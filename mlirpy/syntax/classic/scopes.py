@@ -13,6 +13,8 @@ from mlirpy.syntax.reading.scopes import ValueScopes
 class ClassicScopes(ValueScopes):
     """If a use that comes before its definition states another type, the use is at fault."""
 
+    has_casts = False
+
     def report_early_mismatch(self, value: Value, at: Token, stand_in: Value, use: Token) -> None:
         self.report_mismatch(use, stand_in.type, value, self._reader.locate(at))
 

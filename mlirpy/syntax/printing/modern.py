@@ -80,6 +80,9 @@ class ModernPrinter(Printer):
     def label(self, block: Block) -> str:
         return "^" + self.label_of(block)
 
+    def variable(self, argument: BlockArgument) -> str:
+        return self.declare(argument) + self._debug_location(argument.debug_location)
+
     def argument(self, argument: BlockArgument, attributes: Attribute | None = None) -> str:
         text = f"{self.declare(argument)}: {self.term(argument.type)}"
         if isinstance(attributes, DictionaryAttr) and attributes.entries:

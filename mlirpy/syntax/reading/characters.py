@@ -42,8 +42,7 @@ def explain_character(source: Source, offset: int) -> Diagnostic | None:
             "syntax", f"expected the name of {_NAMES[character]} after `{character}`", location
         )
     if character in "/;":
-        error = Diagnostic("syntax", f"unexpected `{character}`", location)
-        return error.note("a comment starts with `//`, an op needs no `;`, and maps use `floordiv`")
+        return Diagnostic("syntax", f"unexpected `{character}`", location)
     if character == "'":
         return Diagnostic("syntax", "a string is written between `\"`, not `'`", location)
     return None

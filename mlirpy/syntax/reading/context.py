@@ -10,6 +10,8 @@ from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.operation import Operation
 from mlirpy.syntax.engine.driver import Stuck, is_token
 from mlirpy.syntax.engine.tables import END
+from mlirpy.syntax.reading import habits
+from mlirpy.syntax.reading.examples import example_of
 from mlirpy.syntax.reading.old_spellings import modern_spelling
 from mlirpy.syntax.reading.scopes import RegionScope
 
@@ -20,15 +22,17 @@ _GENERIC_EXAMPLE = '%r = "dialect.op"(%a, %b) {name = 1} : (i32, i32) -> i32'
 
 
 def with_context(error: Diagnostic, stuck: Stuck, reader: ModernReader) -> Diagnostic:
-    if stuck.row is None or error.code != "syntax":
+    if stuck.row is None or error.code not in ("syntax", "unknown-op"):
         return error
     source, place = reader.source, reader.locate(stuck.token)
     start, end = source.line_span(place.line)
-    if advice := modern_spelling(source.text[start:end]):
+    if error.code == "syntax" and (advice := modern_spelling(source.text[start:end])):
         error.message += f"; {advice}"
         return error
-    if re.match(r"[0-9][eE][-+]?[0-9]", source.text[max(place.start - 1, 0) : place.start + 3]):
-        return error.help("a float needs a `.` before its exponent: `1.0e-9`")
+    if advice := habits.advice_for(error, place, habits.MODERN):
+        return error.help(advice)
+    if error.code != "syntax":
+        return error
     if stuck.token[2].startswith("DIALECT_") and re.compile(" *=").match(source.text, place.end):
         return error.help("the name of an alias cannot hold a `.`")
     depths = [n for n, value in enumerate(stuck.values) if isinstance(value, RegionScope)]
@@ -61,8 +65,8 @@ def _is_on_line(location: Location, other: Location) -> bool:
 
 
 def _with_example(error: Diagnostic, pending: list[Any], reader: ModernReader) -> Diagnostic:
-    """`pending` is what has been read of an op: perhaps the names of its results, then its own."""
-    for value in pending[:2]:
+    """`pending` is what has been read of an op: perhaps `%x` and `=`, then its name."""
+    for value in pending[:3]:
         if isinstance(value, Draft):
             return _with_class_example(error, value.format.cls)
         if _is_op_name(value, reader):
@@ -73,11 +77,6 @@ def _with_example(error: Diagnostic, pending: list[Any], reader: ModernReader) -
 
 
 def _with_class_example(error: Diagnostic, cls: type[Operation]) -> Diagnostic:
-    """The example is the first code in the op's docstring that shows the op's name."""
-    if not cls.is_registered:
+    if not cls.is_registered or cls.syntax is None:
         return error
-    word = cls.op_name.rpartition(".")[2]
-    quotes = re.findall(r"`([^`]+)`", " ".join((cls.__doc__ or "").split()))
-    if example := next((code for code in quotes if word in code and " " in code), None):
-        return error.note(f"`{cls.op_name}` is written like `{example}`")
-    return error.note(f"while reading `{cls.op_name}`")
+    return error.note(f"`{cls.op_name}` is written like `{example_of(cls)}`")

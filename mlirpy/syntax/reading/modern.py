@@ -151,7 +151,8 @@ class ModernReader(ResourceReader, SubscriptReader):
             self.fail("syntax", "a name stands for at least one result", groups[counts.index(0)][1])
         if sum(counts) != len(op.results):
             message = f"`{op.op_name}` has {plural(len(op.results), 'result')}"
-            self.fail("operand-count", f"{message}, but names for {sum(counts)}", groups[0][0])
+            given = f"{sum(counts)} {'is' if sum(counts) == 1 else 'are'} named"
+            self.fail("operand-count", f"{message}, but {given}", groups[0][0])
         start = 0
         for (name, _), count in zip(groups, counts, strict=True):
             self._values.define_group(name, op.results[start : start + count])

@@ -15,6 +15,7 @@ from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.formats.draft import Token
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation, UnknownOp
+from mlirpy.ir.types import IndexType, IntegerType, i1
 from mlirpy.ir.values import Value
 from mlirpy.syntax.reading.base import Reader
 
@@ -24,6 +25,8 @@ _MAX_SUGGESTIONS = 20  # Looking for a similar name is slow.
 class ValueScopes:
     """A name is visible until the end of the region that defines it, and cannot be shadowed."""
 
+    has_casts = True
+
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self.visible: dict[str, Value] = {}
@@ -31,6 +34,7 @@ class ValueScopes:
         self._scopes: list[list[str]] = [[]]
         self._awaited: dict[str, tuple[Value, Token]] = {}
         self._wrong: list[Value] = []
+        self._mistakes: set[tuple[Value, Type, int]] = set()
 
     def open(self) -> None:
         self._scopes.append([])
@@ -82,7 +86,11 @@ class ValueScopes:
         value = self.visible.get(token[0]) or self._find_otherwise(token, type)
         if value.type is type:
             return value
-        self.report_mismatch(token, type, value, value.location)
+        # An op such as `arith.addi %x, %x` states the type once, which is one mistake.
+        mistake = value, type, self._reader.source.line_number(token[1])
+        if mistake not in self._mistakes:
+            self._mistakes.add(mistake)
+            self.report_mismatch(token, type, value, value.location)
         self._wrong.append(self._stand_in(token, type))
         return self._wrong[-1]
 
@@ -92,7 +100,11 @@ class ValueScopes:
         error = Diagnostic(
             "type-mismatch", message, self._reader.locate(use), f"expected `{stated}`"
         )
-        self._reader.report(error.note(f"`{has}` here", definition))
+        error.note(f"`{has}` here", definition)
+        kinds = {value.type.__class__, type.__class__}
+        if self.has_casts and kinds == {IndexType, IntegerType} and i1 not in (value.type, type):
+            error.note(f"it can be converted with `arith.index_cast {use[0]} : {has} to {stated}`")
+        self._reader.report(error)
 
     def spelt(self, type: Type) -> str:
         return str(type)
@@ -113,9 +125,10 @@ class ValueScopes:
         return op.results[0]
 
     def finish(self) -> set[Operation]:
-        """Report the names that were never defined. Returns the ops that have a wrong operand."""
+        """Report the names that were never defined. Returns the `misusers`."""
         names_in = cache(self._names_in)
-        for count, (key, (stand_in, token)) in enumerate(self._awaited.items()):
+        in_text_order = sorted(self._awaited.items(), key=lambda item: item[1][0].location.start)
+        for count, (key, (stand_in, token)) in enumerate(in_text_order):
             error = Diagnostic(
                 "undefined-value", f"`{key}` is not defined", self._reader.locate(token)
             )
@@ -131,6 +144,10 @@ class ValueScopes:
             self._reader.report(error)
             self._wrong.append(stand_in)
         self._awaited.clear()
+        return self.misusers()
+
+    def misusers(self) -> set[Operation]:
+        """The ops that are known to have a wrong operand."""
         return {user for stand_in in self._wrong for user in stand_in.users}
 
     def _names_in(self, function: FunctionLike | None) -> list[str]:

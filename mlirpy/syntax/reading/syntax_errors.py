@@ -57,6 +57,7 @@ def explain(stuck: Stuck, tables: Tables, reader: Reader) -> Diagnostic:
         return unknown_ops.custom(text, location)
     expected = _expectation(stuck.row, tables)
     found = "the end of the file" if terminal == END else f"`{shorten(text, 60)}`"
+    found = "a backtick" if text == "`" else found
     error = Diagnostic("syntax", f"expected {expected}, found {found}", location)
     before = reader.locate(stuck.previous)
     is_between_ops = "op" in stuck.row and "VALUE" in stuck.row and terminal != END

@@ -14,8 +14,13 @@ def custom(name: str, location: Location) -> Diagnostic:
     if registry.op_class(name):
         message = f'`{name}` has no custom syntax: write it in generic form, `"{name}"(...) : ...`'
         return Diagnostic("syntax", message, location)
+    if name == "yield":
+        error = Diagnostic("unknown-op", "there is no op `yield`", location)
+        return error.help("each dialect has its own, such as `scf.yield` and `affine.yield`")
     if today := renamed_op(name):
         error = Diagnostic("unknown-op", f"there is no op `{name}` here: write `{today}`", location)
+        if name in ("return", "call", "call_indirect"):
+            return error.note("`func.` may be left out only directly in the body of a `func.func`")
         return error.note("older versions of MLIR spelt it this way")
     if "." not in name or dialect in ("std", "loop") or registry.is_defined_dialect(dialect):
         return _misspelt(name, location)

@@ -1,0 +1,38 @@
+"""How an op is written, to show beside a syntax error."""
+
+from __future__ import annotations
+
+import re
+
+from mlirpy.ir.fields import OperandField, RegionField
+from mlirpy.ir.formats.pieces import Call, Literal, Piece, Reference, cut
+from mlirpy.ir.operation import Operation
+
+
+def example_of(cls: type[Operation]) -> str:
+    """The first code in the op's docstring that shows its name, or else a sketch of its format."""
+    word = cls.op_name.rpartition(".")[2]
+    quotes = re.findall(r"`([^`]+)`", " ".join((cls.__doc__ or "").split()))
+    if example := next((code for code in quotes if word in code and " " in code), None):
+        return str(example)
+    parts = ((piece.space, _sketch(piece, cls)) for piece in cut(" " + (cls.syntax or "")))
+    return cls.op_name + "".join(space + text for space, text in parts if text)
+
+
+def _sketch(piece: Piece, cls: type[Operation]) -> str:
+    """What is optional is left out."""
+    match piece:
+        case Literal():
+            return piece.text
+        case Call(function="type"):
+            return "TYPE"
+        case Call() if not piece.function.startswith("attr-dict"):
+            return "..."
+        case Reference():
+            field = cls.schema.fields[piece.name]
+            if isinstance(field, OperandField):
+                return f"%{field.name}"
+            if isinstance(field, RegionField):
+                return "{ ... }"
+            return "" if field.is_optional else field.name.upper()
+    return ""
