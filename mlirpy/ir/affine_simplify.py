@@ -30,7 +30,7 @@ from mlirpy.ir.affine_exprs import (
     fits_in_64_bits,
 )
 from mlirpy.ir.affine_maps import AffineAttr, AffineMap
-from mlirpy.ir.traits import AppliesAffineMap, integer_of
+from mlirpy.ir.traits import AppliesAffineMap, ConstantLike, integer_of
 from mlirpy.ir.values import Value
 
 __all__ = ["canonicalize", "compose", "linear_form", "simplify", "tidy_operands"]
@@ -151,15 +151,24 @@ def _variables(dims: Sequence[Value], symbols: Sequence[Value]) -> dict[Value, A
 
 def canonicalize(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Value, ...]]:
     """Fold constant operands into a map or set, simplify it, and tidy the operands that remain."""
+    is_plain = not any(isinstance(value.owner, ConstantLike) for value in operands)
+    if is_plain and _is_canonical(attribute, len(set(operands)), len(operands)):
+        return attribute, tuple(operands)
     attribute, operands = tidy_operands(attribute, operands)
     numbers = [integer_of(value) for value in operands]
     if numbers.count(None) < len(numbers):
         variables = zip(_variables(*attribute.split(operands)).values(), numbers, strict=True)
         inputs = [variable if n is None else Constant(n) for variable, n in variables]
         attribute = attribute.substitute(inputs, attribute.dim_count, attribute.symbol_count)
-    elif tuple(map(simplify, attribute.exprs)) == attribute.exprs:
-        return attribute, operands
     return tidy_operands(attribute.with_exprs(map(simplify, attribute.exprs)), operands)
+
+
+@lru_cache(maxsize=1024)
+def _is_canonical(attribute: AffineAttr, distinct: int, count: int) -> bool:
+    """Over so many operands, none of them constant. A program has few maps, and many uses."""
+    is_tidy = distinct == count == attribute.input_count
+    is_tidy = is_tidy and attribute.used_inputs() == list(range(count))
+    return is_tidy and tuple(map(simplify, attribute.exprs)) == attribute.exprs
 
 
 def compose(

@@ -99,7 +99,9 @@ class Builder:
         """Build at the end of a function, loop, condition, region or block, then come back.
 
         An op that is still detached is inserted first: `with b.inside(affine.For(0, 8)) as loop:`.
+        A region without blocks is given one.
         """
+        _give_block(place)
         there = Builder.at_end(place)
         if isinstance(place, Operation) and place.block is None:
             self.insert(place)
@@ -135,6 +137,19 @@ def _block_of(place: Operation | Region | Block) -> Block:
     block = region.entry if isinstance(region, Region) else region
     require(block, Block, "an op, a region or a block")
     return block
+
+
+def _give_block(place: Operation | Region | Block) -> None:
+    """With the terminator that the op leaves implicit. A declaration stays one."""
+    region = place.regions[0] if isinstance(place, Operation) and place.regions else place
+    if not (isinstance(region, Region) and region.is_empty):
+        return
+    op = region.parent_op
+    if op is None or not op.is_function:
+        block = region.append(Block())
+        for field in op.schema.regions if op else ():
+            if op and region in field.items(op) and (end := registry.op_class(field.terminator)):
+                block.append(end())
 
 
 def _is_bare_terminator(op: Operation) -> bool:

@@ -48,6 +48,8 @@ class Derived(Constraint[T_co]):
         relation: str,
         within: TypeSpec = Type,
     ) -> None:
+        if not hasattr(source, "arity"):
+            raise TypeError(f"expected a field itself, as in `same_as(lhs)`, not {source!r}")
         bound = as_constraint(within)
         super().__init__(bound.description, bound.accepts)
         self.source = source

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 def initialize(op: Operation, positional: tuple[Any, ...], named: dict[str, Any]) -> None:
     """An edge is given as a block, or as a block and its arguments. A region left out is empty."""
+    if not op.op_name:
+        raise TypeError(f"`{type(op).__name__}` is a family of ops; only one with a name is built")
     schema = op.schema
     given = _bind(op, positional, named)
     properties: dict[str, Attribute] = {}

@@ -21,7 +21,9 @@ class Effect:
         self.target = target
 
     def value(self, op: Operation) -> Value | None:
-        return None if self.target is None else getattr(op, self.target.name)
+        """None stands for any memory, which also covers a field of several values."""
+        target = self.target
+        return None if target is None or target.arity == "many" else getattr(op, target.name)
 
 
 class Reads(Effect):

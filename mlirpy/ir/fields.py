@@ -135,6 +135,8 @@ class AttrField(TypedField):
     """
 
     def __init__(self, kind: Kind[Any] | type[Any], default: Any, key: str) -> None:
+        if not (isinstance(kind, Kind) or (isinstance(kind, type) and issubclass(kind, Attribute))):
+            raise TypeError(f"expected an attribute class or a kind such as `I64`, not {kind!r}")
         self.kind: Kind[Any] = kind if isinstance(kind, Kind) else instance_of(kind)
         self.default = default
         self.key = key
@@ -202,6 +204,8 @@ class RegionField(Field):
         terminator: str = "",
         is_graph: bool = False,
     ) -> None:
+        if blocks not in ("one", "at most one", "any"):
+            raise ValueError(f"`blocks` is 'one', 'at most one' or 'any', not {blocks!r}")
         self.blocks = blocks
         self.terminator = terminator
         self.is_graph = is_graph

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from mlirpy.ir.symbols import SymbolResolver
 
 Op = TypeVar("Op", bound="Operation")
+Other = TypeVar("Other", bound="Operation")
 
 ERASED = -1  # In place of an order number.
 
@@ -108,10 +109,11 @@ class Operation(metaclass=_Slotted):
         cls.classic_name = classic
         if name:
             cls.op_name = name
-            if not registry.is_stock(cls):  # Ours are tested, and must load quickly.
-                from mlirpy.ir.declarations import check_declaration
+        if not cls.__module__.startswith("mlirpy."):  # Ours are tested, and must load quickly.
+            from mlirpy.ir.declarations import check_declaration
 
-                check_declaration(cls)
+            check_declaration(cls)
+        if name:
             registry.register_op(cls)
 
     def __init__(self, *fields: Any, **named_fields: Any) -> None:
@@ -336,6 +338,8 @@ class Operation(metaclass=_Slotted):
 
     @overload
     def walk(self) -> Iterator[Operation]: ...
+    @overload
+    def walk(self, of_class: tuple[type[Op], type[Other]]) -> Iterator[Op | Other]: ...
     @overload
     def walk(self, of_class: type[Op] | tuple[type[Op], ...]) -> Iterator[Op]: ...
     def walk(self, of_class: Any = None) -> Iterator[Operation]:

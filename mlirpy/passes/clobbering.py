@@ -12,7 +12,7 @@ from mlirpy.ir.roles import is_address
 from mlirpy.walkers import alias
 
 # Past these the answer is "anything", which keeps the work for each op bounded.
-_MAX_OPS, MAX_ADDRESSES = 1000, 16
+_MAX_OPS, _MAX_ADDRESSES = 1000, 16
 
 Addresses = tuple[Value, ...] | None
 """None stands for all memory."""
@@ -35,10 +35,10 @@ def changed_by(op: Operation) -> Addresses:
 def may_overlap(read: Addresses, changed: Addresses) -> bool:
     if read is None or changed is None:
         return changed != ()
-    return any(alias(a, b) for a in read for b in changed)
+    return any(a is b or alias(a, b) for a in read for b in changed)
 
 
 def _known(values: list[Value | None]) -> Addresses:
     addresses = {value: None for value in values if value is not None and is_address(value)}
-    is_known = len(addresses) == len(set(values)) <= MAX_ADDRESSES
+    is_known = len(addresses) == len(set(values)) <= _MAX_ADDRESSES
     return tuple(addresses) if is_known else None

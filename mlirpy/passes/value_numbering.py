@@ -16,10 +16,12 @@ from mlirpy.decorations.moving import stored_entries
 from mlirpy.graphs import DominatorTree
 from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir import Block, Commutative, IsolatedFromAbove, Operation, Reads, Value
-from mlirpy.passes.clobbering import MAX_ADDRESSES, Addresses, changed_by, may_overlap, read_by
+from mlirpy.passes.clobbering import changed_by, may_overlap, read_by
 from mlirpy.rewrite import register_pass
 
 Table = dict[Hashable, Operation]
+
+_MAX_WRITERS = 64  # Between a read and its twin. It keeps the work for each op bounded.
 
 
 @register_pass("cse")
@@ -51,27 +53,45 @@ class _Numbering:
 
     def _visit_block(self, block: Block, tree: DominatorTree[Block] | None, table: Table) -> Task:
         outer_size = len(table)
-        reads: dict[Addresses, Table] = {}
+        reads = _Reads()
         for op in block:
             if op.regions:
                 yield self.visit_regions(op, table)
             elif op.results and not op.is_terminator and self._effects.kinds(op) <= {Reads}:
-                self._number(op, reads.setdefault(read_by(op), {}) if op.effects else table)
+                self._merge(op, reads.twin_of(op) if op.effects else table.setdefault(_key(op), op))
                 continue
-            if reads and self._effects.changes_memory(op):
-                changed = changed_by(op) if len(reads) <= MAX_ADDRESSES else None
-                reads = {read: ops for read, ops in reads.items() if not may_overlap(read, changed)}
+            if reads.latest and self._effects.changes_memory(op):
+                reads.writers.append(op)
         for child in tree.children(block) if tree else ():
             yield self._visit_block(child, tree, table)
         while len(table) > outer_size:
             table.popitem()
 
-    def _number(self, op: Operation, table: Table) -> None:
-        twin = table.setdefault(_key(op), op)
+    def _merge(self, op: Operation, twin: Operation) -> None:
         if twin is op or any(operand.owner is op for operand in op.operands):  # A graph may loop.
             self.kept.append(op)
         else:
             op.replace_with(twin.results)
+
+
+class _Reads:
+    """The reads of one block. Most have no twin, so only one that has asks what was written."""
+
+    def __init__(self) -> None:
+        self.writers: list[Operation] = []
+        self.latest: dict[Hashable, tuple[Operation, int]] = {}
+        """Each read, and how many of the writers it is known to have outlived."""
+
+    def twin_of(self, op: Operation) -> Operation:
+        key, count = _key(op), len(self.writers)
+        twin, outlived = self.latest.get(key, (op, count))
+        between = self.writers[outlived : outlived + _MAX_WRITERS + 1]
+        if len(between) > _MAX_WRITERS or any(
+            may_overlap(read_by(op), changed_by(writer)) for writer in between
+        ):
+            twin = op
+        self.latest[key] = twin, count
+        return twin
 
 
 def _key(op: Operation) -> Hashable:

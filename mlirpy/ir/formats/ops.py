@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from mlirpy.ir.fields import AttrField, Field, OperandField, RegionField, ResultField, ValueField
@@ -12,6 +13,7 @@ from mlirpy.ir.formats.directives import (
     AttrDict,
     AttrDirective,
     Directive,
+    FieldDirective,
     FunctionalType,
     OperandDirective,
     RegionDirective,
@@ -64,6 +66,7 @@ class OpFormat:
         self._steps = self._compile(_with_dictionary(pieces.cut(glue + format)))
         self.inferences = cls.schema.inferences(self._types)
         self._check_complete()
+        _check_lists_end(self._steps)
         assert self._dictionary
         self._dictionary.shown = {k for k, f in cls.schema.attrs.items() if f.name in self._values}
         regions_from = next((i for i, step in enumerate(self._steps) if _has_region(step)), None)
@@ -73,6 +76,8 @@ class OpFormat:
         self.tail_readers = list(enumerate(directive.read for directive in _directives(tail)))
         self.rules.finish("op", self._grammar(head), self._grammar(tail) if tail else None)
         self.write = _printer(self._steps)
+        if not cls.is_terminator and (last := _last_optional_operands(self._steps)):
+            self.write = _never_without(last, self.write)
 
     def _compile(self, parts: list[pieces.Piece]) -> list[_Step]:
         return [(piece.space, self._part(piece)) for piece in parts]
@@ -174,6 +179,46 @@ def _directives(steps: list[_Step]) -> Iterator[Directive]:
             yield from _directives(part.steps)
         elif isinstance(part, Directive):
             yield part
+
+
+def _flattened(steps: list[_Step]) -> Iterator[str | Directive]:
+    for _, part in steps:
+        if isinstance(part, _Group):
+            yield from _flattened(part.steps)
+        elif not isinstance(part, AttrDict):  # It is mostly empty, and so sets nothing apart.
+            yield part
+
+
+def _check_lists_end(steps: list[_Step]) -> None:
+    """A list takes each comma and each item that follows it, so the next part would get none."""
+    for part, following in pairwise(_flattened(steps)):
+        if not (isinstance(part, FieldDirective) and (field := part.fields[0]).is_optional):
+            continue
+        if type(following) is type(part) or (following == "," and field.arity == "many"):
+            advice = "put brackets round it, or a keyword after it"
+            raise ValueError(f"it is ambiguous where `{field.name}` ends; {advice}")
+
+
+def _last_optional_operands(steps: list[_Step]) -> Field | None:
+    """The field, if the text ends in operands that may be absent with no word to show it."""
+    for _, part in reversed(steps):
+        if not isinstance(part, AttrDict):
+            first = part.steps[0][1] if isinstance(part, _Group) else part
+            if isinstance(first, OperandDirective) and first.is_optional:
+                return first.fields[0]
+            break
+    return None
+
+
+def _never_without(
+    field: Field, write: Callable[[Operation, Writer], str]
+) -> Callable[[Operation, Writer], str]:
+    def checked(op: Operation, out: Writer) -> str:
+        if not field.is_present(op) and op.next_op and op.next_op.results:
+            raise ValueError("the next op's results would be read as operands")
+        return write(op, out)
+
+    return checked
 
 
 def _has_region(step: _Step) -> bool:

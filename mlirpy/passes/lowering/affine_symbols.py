@@ -2,6 +2,7 @@
 
 As a symbol, `affine.apply` accepts any `index` but one that is a dim and no symbol. So it takes
 `%i + 0`, which is neither, and turns invalid when that becomes the loop's `%i`.
+Classic has no such rule.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from mlirpy.passes.lowering.affine_arithmetic import Expander
 def mend_symbols(root: Operation) -> None:
     """Spell such ops out in `arith`. They were no valid dims, so no affine op depends on them."""
     ops = [op for op in root.walk(affine.Apply) if op.map.symbol_count]
+    ops = [op for op in ops if not (op.function and op.function.is_classic)]
     while invalid := _invalid(ops):  # One's result may now be a plain dim, and spoil the next.
         for op in invalid:
             builder = Builder.before(op, op.location)

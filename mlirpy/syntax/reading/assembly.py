@@ -149,7 +149,9 @@ def _regions(draft: Draft, field: RegionField) -> list[Region]:
         block = region._last or region.append(Block())
         if field.terminator and not (block._last and block._last.is_terminator):
             cls = registry.op_class(field.terminator)
-            assert cls is not None
+            if cls is None:
+                problem = f"there is no op `{field.terminator}` to end `{field.name}`"
+                raise registry.DeclarationError(draft.format.cls, problem)
             terminator = cls() if cls.schema.regions or cls.schema.has_segments else cls.create()
             block._link(placed(terminator, draft.name, draft.source), None)
     return regions or [Region()] * (field.arity == "one")

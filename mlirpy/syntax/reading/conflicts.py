@@ -1,7 +1,7 @@
 """Refuse a user's format that the parser could read in two ways.
 
 lark settles a choice between reading on and ending a rule silently, by reading on. That is right
-for operands at the very end of an op, as in `return %x`, and a mistake anywhere else.
+for operands or types at the very end of an op, as in `return %x`, and a mistake anywhere else.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ def build_checked(grammar: str, own: dict[Any, Rules]) -> dict[str, Any]:
 
 
 def _is_fault_of(conflict: Conflict, rules: Rules) -> bool:
-    if conflict.terminal == "VALUE" and conflict.rule.origin.name == "op":
+    if conflict.terminal in ("VALUE", "BANG_NAME") and conflict.rule.origin.name == "op":
         return False
     key = rules.selector.rpartition("_")[2].lower()
     return any(rule.expansion and key in rule.expansion[0].name.lower() for rule in conflict.kernel)

@@ -1,0 +1,72 @@
+"""Shapes on which a careless pass is quadratic. Work is counted in calls, not in seconds."""
+
+import cProfile
+
+import pytest
+
+import mlirpy
+from mlirpy.analysis import Liveness
+
+
+def each(template, n, separator="\n"):
+    return separator.join(template.format(k=k, next=k + 1) for k in range(n))
+
+
+def switch(n):
+    cases = each("{k}: ^b{k}", n, ", ")
+    blocks = each("^b{k}: %k{k} = arith.constant {k} : i32 cf.br ^end(%k{k} : i32)", n)
+    start = f"cf.switch %a : i32, [default: ^end(%a : i32), {cases}]"
+    return f"{start} {blocks} ^end(%r: i32): return %r : i32"
+
+
+def backward_chain(n):
+    blocks = each('^b{next}: "demo.work"() : () -> () cf.br ^b{k}', n)
+    return f"cf.br ^b{n} ^b0: return %a : i32 {blocks}"
+
+
+def one_odd_edge(n):
+    blocks = each("^b{k}: cf.cond_br %c, ^end(%a : i32), ^b{next}", n)
+    last = f'^b{n}: %z = "demo.make"() : () -> i32 cf.br ^end(%z : i32)'
+    return f"cf.br ^b0 {blocks} {last} ^end(%r: i32): return %r : i32"
+
+
+def many_results(n):
+    body = each("%o{k} = arith.muli %x{k}, %x{k} : i32 %y{k} = arith.addi %o{k}, %z : i32", n)
+    types = each("i32", n, ", ")
+    return f"""%z = arith.constant 0 : i32
+      %r:{n} = scf.for %i = %n to %n step %n iter_args({each("%x{k} = %a", n, ", ")}) -> ({types})
+      {{ {body} scf.yield {each("%y{k}", n, ", ")} : {types} }}
+      return %r#0 : i32"""
+
+
+def deep_nest(n):
+    level = "scf.for %i{next} = %i{k} to %n step %n {{ memref.store %a, %m[] : memref<i32>"
+    start = "%m = memref.alloca() : memref<i32> %i0 = arith.constant 0 : index"
+    return f"{start} {each(level, n)} {'}' * n} return %a : i32"
+
+
+def liveness(module):
+    Liveness().solve(module["f"])
+
+
+def calls(shape, n, pipeline):
+    module = mlirpy.parse(f"func.func @f(%a: i32, %c: i1, %n: index) -> i32 {{ {shape(n)} }}")
+    with cProfile.Profile() as profile:
+        mlirpy.run_passes(module, pipeline, verify=False)
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+@pytest.mark.parametrize(
+    ("shape", "pipeline"),
+    [
+        (switch, "canonicalize"),
+        (backward_chain, "canonicalize"),
+        (one_odd_edge, "canonicalize"),
+        (many_results, "canonicalize"),
+        (deep_nest, "mem2reg"),
+        (deep_nest, liveness),
+    ],
+)
+def test_four_times_the_input_takes_about_four_times_the_work(shape, pipeline):
+    calls(shape, 2, pipeline)  # Imports are no part of it.
+    assert calls(shape, 160, pipeline) < 5 * calls(shape, 40, pipeline)

@@ -1,0 +1,95 @@
+"""Ops of one's own: slips in a declaration, formats at the edge of ambiguity, and the passes."""
+
+import pytest
+
+import mlirpy
+from mlirpy import ir
+from mlirpy.ir import registry
+
+
+@pytest.fixture(autouse=True)
+def forget_own_ops():
+    """The stock ops are loaded first, as they must outlive the test."""
+    tables = (registry._ops, registry._own_dialects)
+    registry.op_classes()
+    before = [dict(table) for table in tables]
+    yield
+    for table, contents in zip(tables, before, strict=True):
+        table.clear()
+        table.update(contents)
+
+
+def declare(body, head="Operation, name='slip.op'"):
+    lines = "".join(f"\n {line}" for line in body.split("; "))
+    exec(f"class Op({head}):{lines}", scope := vars(ir) | {"__name__": "script"})
+    return scope["Op"]
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("x = Operand(),", "remove the comma"),
+        ("x: Operand()", "a field is assigned"),
+        ("x = Operand(); effects = (Reads('x'),)", "the field itself"),
+        ("def is_speculatable(self): return False", "needs `@property`"),
+        ("to = Successor()", "ends its block"),
+        ("x = Operands(i32); y = Operand(i32); syntax = '$x, $y'", "ambiguous where `x` ends"),
+        ("x = Operands(i32); y = Operands(i32); syntax = '$x $y'", "ambiguous where `x` ends"),
+    ],
+)
+def test_a_slip_is_caught_at_the_declaration(body, words):
+    with pytest.raises(ir.DeclarationError, match=words):
+        declare(body)
+
+
+@pytest.mark.parametrize("base", ["ConstantLike", "RegionBranch", "CallLike", "StoreLike"])
+def test_an_op_must_supply_what_its_interface_promises(base):
+    declare("pass", base)
+    with pytest.raises(ir.DeclarationError, match="must define"):
+        declare("pass", f"{base}, name='slip.op'")
+
+
+def test_a_name_in_the_body_is_not_silently_ignored():
+    with pytest.raises(ir.DeclarationError, match="after the bases"):
+        declare("name = 'slip.op'", "Operation")
+
+
+def test_a_check_may_return_its_error_or_nothing():
+    op = declare("def verify(self): return self.error('no') if self.attributes else None")()
+    mlirpy.verify(op)
+    op.attributes["slip.flag"] = ir.UnitAttr()
+    with pytest.raises(mlirpy.IRError, match=r"`slip\.op`: no"):
+        mlirpy.verify(op)
+
+
+def test_variadic_ops_print_what_can_be_read_and_take_part_in_passes():
+    class Fill(ir.Operation, name="own.fill"):
+        targets = ir.Operands(ir.MemRefType)
+        effects = (ir.Writes(targets),)
+        syntax = "$targets : type($targets)"
+
+    class Show(ir.Operation, name="own.show"):
+        values = ir.Operands(ir.i32)
+        effects = (ir.Reads(),)
+        syntax = "$values"
+
+    class Twice(ir.Operation, name="own.twice"):
+        body = ir.Body(terminator="own.done")
+        syntax = "$body"
+
+    class Done(ir.ReturnLike, name="own.done"):
+        pass
+
+    module = mlirpy.parse("""func.func @f(%m: memref<i32>) -> (i32, i32) {
+      %a = memref.load %m[] : memref<i32>
+      own.fill %m, %m : memref<i32>, memref<i32>
+      %b = memref.load %m[] : memref<i32>
+      return %a, %b : i32, i32
+    }""")
+    mlirpy.run_passes(module, "cse,forward-stores")
+    assert len(set(module["f"].body.entry.last_op.operands)) == 2
+    builder = ir.Builder.at_start(module["f"])
+    with builder.inside(Twice()):
+        builder.insert(Fill())
+    builder.insert(Show())
+    assert str(mlirpy.parse(str(module))) == str(module)
