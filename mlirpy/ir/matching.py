@@ -32,3 +32,12 @@ def mismatch(
     if declared_at is not None:
         error.note(f"{receiver} ({', '.join(map(str, types))})", declared_at)
     yield error
+
+
+def implied_end_advice(end: Operation, types: Sequence[Type]) -> str | None:
+    """What to write, if the reader supplied this terminator and so gave it no values."""
+    place, parent = end.location, end.parent_op
+    if not place.is_known or parent is None or place != parent.location or end.operands:
+        return None
+    values = ", ".join(["%..."] * len(types))
+    return f"end the region with `{end.op_name} {values} : {', '.join(map(str, types))}`"

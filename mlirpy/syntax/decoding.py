@@ -23,6 +23,15 @@ _MARKS = {  # Longer ones first.
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _BYTECODE = b"ML\xefR"
+_OTHER_FORMATS = {
+    b"\x1f\x8b": "compressed with gzip",
+    b"\xfd7zXZ": "compressed with xz",
+    b"PK\x03\x04": "a zip archive or an office document",
+    b"BC\xc0\xde": "LLVM bitcode",
+    b"\x7fELF": "a compiled program",
+    b"%PDF-": "a PDF document",
+    b"{\\rtf": "rich text",
+}
 _CHUNK_SIZE = 1 << 24
 _SURROGATE_THAT_IS_NO_BYTE = "[\ud800-\udc7f\udd00-\udfff]"
 _RETURN_OUTSIDE_STRINGS = r'("[^"\\\n]*(?:\\.[^"\\\n]*)*"|"[^\r\n]*|//[^\r\n]*)|\r'
@@ -80,6 +89,9 @@ def _as_bytes(surrogate: re.Match[str]) -> str:
 
 
 def _text(data: bytes | bytearray, name: str) -> tuple[str, str]:
+    for start, what in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise _refusal("encoding", f"this file is {what}, and mlirpy reads plain text", name)
     if data.startswith((_BYTECODE, _BYTECODE.decode("latin-1").encode())):
         error = _refusal("encoding", "this is MLIR bytecode, and mlirpy reads only text", name)
         error.diagnostics[0].help(

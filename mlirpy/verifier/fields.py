@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
+from mlirpy.ir import registry
 from mlirpy.ir.constraints import Derived
 from mlirpy.ir.fields import Field, TypedField, ValueField, fits
 from mlirpy.ir.operation import Operation
@@ -80,7 +81,28 @@ def _types(op: Operation) -> Iterator[Diagnostic]:
         for value in field.items(op):
             if not field.constraint.accepts(type := value.type):
                 message = f"`{field.name}` must be {field.constraint.description}, not `{type}`"
-                yield op.error(message, "type-mismatch")
+                error = op.error(message, "type-mismatch")
+                if value.owner is not op and value.name and value.location.is_known:
+                    error.note(f"`{field.name}` is `{value}`, which is `{type}`", value.location)
+                others = [f"`{cls.op_name}`" for cls in _relatives(op.__class__) if _suits(cls, op)]
+                yield error.help(f"for these types, see {', '.join(others)}") if others else error
+
+
+@cache
+def _relatives(cls: type[Operation]) -> list[type[Operation]]:
+    """Ops whose names start alike, as `arith.addi` and `arith.addf` do."""
+    dialect, _, word = cls.op_name.partition(".")
+    stem = f"{dialect}.{word[:3]}"
+    return [other for other in registry.op_classes() if other.op_name.startswith(stem)]
+
+
+def _suits(cls: type[Operation], op: Operation) -> bool:
+    """Whether an op of that class could have the same operands and results."""
+    fields, values = [*cls.schema.operands, *cls.schema.results], [*op.operands, *op.results]
+    if (len(cls.schema.operands), len(fields)) != (len(op.operands), len(values)):
+        return False
+    pairs = zip(fields, values, strict=True)
+    return all(field.arity == "one" and field.constraint.accepts(v.type) for field, v in pairs)
 
 
 def _derived_types(op: Operation) -> Iterator[Diagnostic]:

@@ -1,5 +1,7 @@
 """What beginners write, and what they are told."""
 
+import gzip
+
 import pytest
 from support import errors_of
 
@@ -41,6 +43,11 @@ def in_function(line):
         ("scf.if %c { yield }", "`scf.yield`"),
         ('"demo.op"() {a: 1} : () -> ()', "`name = value`"),
         ("#map = affine_map<(i) -> (i)>", "outside all functions"),
+        ("%a = arith.addf %x, %x : i32", "see `arith.addi`\n"),
+        ("%a = arith.divf %x, %x : i32", "see `arith.divsi`, `arith.divui`\n"),
+        ("%a = arith.negf %x : i32", "`operand` is `%x`, which is `i32`\n"),
+        ("scf.for %i = %n to %n step %n iter_args(%a = %x) -> i32 {}", "`scf.yield %... : i32`"),
+        ("affine.for %i = 0 to 4 iter_args(%a = %x) -> i32 {}", "`affine.yield %... : i32`"),
         ("# Python", "a comment starts with `//`"),
         ("/* C */", "a comment starts with `//`"),
         ("...", "left out"),
@@ -49,7 +56,7 @@ def in_function(line):
 )
 def test_one_error_with_advice(line, advice):
     (error,) = errors_of(in_function(line))
-    assert error.location.line == 2 and advice in str(error)
+    assert error.location.line == 2 and advice in f"{error}\n"
 
 
 @pytest.mark.parametrize(
@@ -58,8 +65,13 @@ def test_one_error_with_advice(line, advice):
         ("; ModuleID = 'a.c'", "LLVM IR"),
         ("define i32 @main() {", "LLVM IR"),
         ("module {\n}\n}", "closes nothing"),
+        ("module {...}", "--mlir-print-skip-regions"),
+        ("#loc2 = a.mlir:2:26", "--mlir-pretty-debuginfo"),
+        (gzip.compress(b"module {}"), "compressed with gzip"),
+        (b"{\\rtf1\\ansi module {}}", "rich text"),
         ("func.func main() {", "starts with `@`"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "bytes",
 )
 def test_advice_outside_a_function(text, advice):
     assert advice in str(errors_of(text)[0])

@@ -9,7 +9,7 @@ from mlirpy.ir.attribute import Type
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.fields import Operands
 from mlirpy.ir.interfaces import Transfer
-from mlirpy.ir.matching import mismatch
+from mlirpy.ir.matching import implied_end_advice, mismatch
 from mlirpy.ir.traits import ReturnLike
 from mlirpy.ir.values import Value
 
@@ -28,7 +28,10 @@ class Yield(ReturnLike, name="affine.yield"):
         if (parent := self.parent_op) and (self.operands or parent.results):
             types = [result.type for result in parent.results]
             gives = f"the `{parent.op_name}` round it gives"
-            yield from mismatch(self, self.values, types, gives, parent.location)
+            advice = implied_end_advice(self, types)
+            declared_at = None if advice else parent.location
+            for error in mismatch(self, self.values, types, gives, declared_at):
+                yield error.help(advice) if advice else error
 
 
 def new_region(arguments: Sequence[Type], results: Sequence[Type]) -> Region:

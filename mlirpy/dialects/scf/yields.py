@@ -10,7 +10,7 @@ from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.errors import require_each
 from mlirpy.ir.fields import Operands
 from mlirpy.ir.interfaces import RegionBranch, Transfer
-from mlirpy.ir.matching import mismatch
+from mlirpy.ir.matching import implied_end_advice, mismatch
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.traits import RecursiveEffects, ReturnLike
 from mlirpy.ir.values import Value
@@ -35,8 +35,12 @@ class Yielding(RegionBranch, RecursiveEffects):
             if sender is self:
                 continue
             receiver = "it returns" if target is None else "the region that runs next takes"
-            for error in mismatch(self, sender.operands[first:], types_of(receivers), receiver):
-                yield error.note(f"handed on by this `{sender.op_name}`", sender.location)
+            types = types_of(receivers)
+            for error in mismatch(self, sender.operands[first:], types, receiver):
+                if advice := implied_end_advice(sender, types):
+                    yield error.help(advice)
+                else:
+                    yield error.note(f"handed on by this `{sender.op_name}`", sender.location)
                 return
 
 

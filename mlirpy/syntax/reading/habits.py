@@ -54,6 +54,8 @@ MODERN: Habits = [
     *_IN_BOTH,
     *_of_constants("arith.constant"),
     ("expected an op", r"^\s*¦}", "this `}` closes nothing"),
+    ("", r"{¦\.\.\.}", "print it again without `--mlir-print-skip-regions`"),
+    ("", r"^#loc\d* = (?!¦?loc\()", "print it again without `--mlir-pretty-debuginfo`"),
     ("expected `=`", r"<\s*¦", "there is no `<`: write `b - a - 1 >= 0` for `a < b`"),
     ("expected `{`", r"else\s*¦", "there is no `else if`: write `else { ... }` round the second"),
     ("expected an integer", r"^\s*%\S+\s*:\s*¦", "a result's type is written at the end of its op"),

@@ -139,6 +139,7 @@ class ValueScopes:
             elif known is not None:
                 error.message = f"`{key}` is not defined here"
                 error.note("this definition is visible only inside its own region", known.location)
+                error.note("a value leaves a region as a result of the op round it, by a yield")
             elif count < _MAX_SUGGESTIONS:
                 error.suggest(key, names_in(next((op.function for op in stand_in.users), None)))
             self._reader.report(error)
