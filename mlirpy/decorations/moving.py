@@ -8,11 +8,15 @@ from mlirpy.decorations import slots
 from mlirpy.decorations.entries import decode, encode
 from mlirpy.decorations.model import DecorationError, Group, GroupUse, Target
 from mlirpy.dialects.builtin import Module
-from mlirpy.ir import Attribute, Operation, anchors
+from mlirpy.ir import Attribute, Block, Operation, Value, anchors
 
 
 def stored_entries(target: Target) -> slots.Raw:
     """An op's or value's entries, undecoded. Cheaper than asking a manager."""
+    owner = target.owner if isinstance(target, Value) else target
+    holder = owner.last_op if isinstance(owner, Block) and not owner.is_entry else owner
+    if isinstance(holder, Operation) and not holder.attributes:  # As nearly always.
+        return ()
     slot = slots.slot_of(target)
     return slot.read() if slot else ()
 

@@ -87,7 +87,7 @@ class Block(Chain["Operation"]):
 
     @property
     def incoming_edges(self) -> list[Edge]:
-        return list(self.each_incoming_edge())
+        return [edge for op in self._branches for edge in op._edges_to(self)]
 
     def each_incoming_edge(self) -> Iterator[Edge]:
         """Like `incoming_edges`, one at a time. No branch may change meanwhile."""

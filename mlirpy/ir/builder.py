@@ -68,10 +68,7 @@ class Builder:
             raise EditError(f"{message}; make a new one", following.location)
         self.block.insert(op, before=following)
         if not op.location.is_known:
-            location = _script_line() if self.location is None else self.location
-            for inner in op.walk():
-                if location.is_known and not inner.location.is_known:
-                    inner.location = location
+            _locate(op, _script_line() if self.location is None else self.location)
         if op.is_terminator and following and _is_bare_terminator(following):
             following.replace_with(op)
             self.next_op = None
@@ -137,6 +134,15 @@ def _block_of(place: Operation | Region | Block) -> Block:
     block = region.entry if isinstance(region, Region) else region
     require(block, Block, "an op, a region or a block")
     return block
+
+
+def _locate(new: Operation, location: Location) -> None:
+    """Place a new op, and the new ones inside. An op that has a place was seen to before."""
+    ops = [new] if location.is_known else []
+    for op in ops:
+        op.location = location
+        inside = (inner for region in op.regions for block in region for inner in block)
+        ops += [inner for inner in inside if not inner.location.is_known]
 
 
 def _give_block(place: Operation | Region | Block) -> None:

@@ -24,26 +24,24 @@ class Edge(NamedTuple):
         return self.op._successors[self.index]
 
     @property
-    def _span(self) -> slice:
-        op = self.op
-        return op._segment(len(op.schema.operands) + self.index) if op._segments else slice(0, 0)
-
-    @property
     def arguments(self) -> tuple[Value, ...]:
-        return self.op._operands[self._span]
+        op = self.op
+        if not op._segments:
+            return ()
+        return op._operands[op._segment(len(op.schema.operands) + self.index)]
 
     @property
     def first_operand(self) -> int:
         """Where the arguments start among the op's operands."""
-        return int(self._span.start)
+        return sum(self.op._segments[: len(self.op.schema.operands) + self.index])
 
     @property
     def passes_operands(self) -> bool:
         """False if the block's arguments come from the op itself, or the op is unknown."""
-        passing = [field for field in self.op.schema.successors if field.passes_operands]
-        if len(passing) == len(self.op.schema.successors):
-            return bool(passing)
-        return any(self in field.items(self.op) for field in passing)
+        for field in self.op.schema.successors:
+            if not field.passes_operands and self in field.items(self.op):
+                return False
+        return self.op.is_registered
 
     def redirect(self, block: Block, arguments: Iterable[Value] | None = None) -> None:
         """Lead to another block, or pass other arguments."""

@@ -254,12 +254,11 @@ class Operation(metaclass=_Slotted):
     def edges(self) -> tuple[Edge, ...]:
         return tuple([Edge(self, index) for index in range(len(self._successors))])
 
-    def _edges_to(self, block: Block) -> Iterator[Edge]:
-        """Found by the tuple's own search, as a switch may have thousands of others."""
-        index = -1
-        for _ in range(self._successors.count(block)):
-            index = self._successors.index(block, index + 1)
-            yield Edge(self, index)
+    def _edges_to(self, block: Block) -> list[Edge]:
+        successors = self._successors
+        if successors.count(block) == 1:  # The tuple's own search is quick, even in a vast switch.
+            return [Edge(self, successors.index(block))]
+        return [Edge(self, index) for index, target in enumerate(successors) if target is block]
 
     @property
     def segments(self) -> tuple[int, ...]:

@@ -71,8 +71,8 @@ def links(op: Operation) -> Iterator[tuple[Use, Value]]:
         edges = block.incoming_edges
         if all(edge.passes_operands for edge in edges):
             for edge in edges:
-                for argument in block.arguments:
-                    yield Use(edge.op, edge.first_operand + argument.index), argument
+                for position, argument in enumerate(block.arguments, edge.first_operand):
+                    yield Use(edge.op, position), argument
 
 
 class _Marker:
@@ -90,18 +90,22 @@ class _Marker:
         self._mark([root, *root.results, *filter(_has_own_effect, self._ops)])
 
     def _mark(self, pending: list[Operation | Value]) -> None:
-        while pending:
-            item = pending.pop()
-            if item not in self._live:
-                self._live.add(item)
-                pending += (
-                    self._needed_by_op(item) if isinstance(item, Operation) else self._needed(item)
-                )
+        live = self._live
+        for item in pending:  # It grows on the way.
+            if item not in live:
+                live.add(item)
+                if isinstance(item, Operation):
+                    pending += self._needed_by_op(item)
+                    continue
+                if op := item.defining_op:
+                    pending += [op]
+                if item in self._senders:
+                    pending += self._sent_with(item)
 
     def _needed_by_op(self, op: Operation) -> list[Operation | Value]:
         needed: list[Operation | Value]
         if op in self._passing:
-            needed = [use.value for use in op.uses if use not in self._receivers]
+            needed = [v for at, v in enumerate(op.operands) if (op, at) not in self._receivers]
         else:
             needed = [*op.operands]
         for region in op.regions:
@@ -110,12 +114,9 @@ class _Marker:
             needed.append(parent)
         return needed
 
-    def _needed(self, value: Value) -> Iterator[Operation | Value]:
-        if value.defining_op:
-            yield value.defining_op
-        for use in self._senders.get(value, ()):
-            yield use.value
-            yield from self._receivers[use]  # A yield feeds the next trip and the result alike.
+    def _sent_with(self, receiver: Value) -> list[Value]:
+        """What it is sent, and who else gets that: a yield feeds the next trip and the result."""
+        return [v for use in self._senders[receiver] for v in (use.value, *self._receivers[use])]
 
     def sweep(self) -> list[Operation]:
         live = self._live

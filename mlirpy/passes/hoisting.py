@@ -49,7 +49,7 @@ def _hoist_from_loop_op(loop: Loop, effects: EffectSummary) -> None:
         if op.is_terminator or not all(map(is_outside, op.operands)):
             continue
         if _is_harmless(op, effects):
-            can_leave = all(map(is_outside, op.outside_values()))
+            can_leave = not op.regions or all(map(is_outside, op.outside_values()))
         else:
             is_reached = is_sure and op.block is loop.regions[0].entry
             can_leave = is_reached and not op.regions and effects.kinds(op) <= {Reads}

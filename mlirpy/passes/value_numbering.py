@@ -57,7 +57,7 @@ class _Numbering:
         for op in block:
             if op.regions:
                 yield self.visit_regions(op, table)
-            elif op.results and not op.is_terminator and self._effects.kinds(op) <= {Reads}:
+            elif op.results and not op.is_terminator and self._only_reads(op):
                 self._merge(op, reads.twin_of(op) if op.effects else table.setdefault(_key(op), op))
                 continue
             if reads.latest and self._effects.changes_memory(op):
@@ -66,6 +66,9 @@ class _Numbering:
             yield self._visit_block(child, tree, table)
         while len(table) > outer_size:
             table.popitem()
+
+    def _only_reads(self, op: Operation) -> bool:
+        return op.effects == () or self._effects.kinds(op) <= {Reads}
 
     def _merge(self, op: Operation, twin: Operation) -> None:
         if twin is op or any(operand.owner is op for operand in op.operands):  # A graph may loop.

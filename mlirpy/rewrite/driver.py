@@ -83,7 +83,8 @@ class Driver:
         ops = list(self._root.descendants())
         if not self._allowance:
             self._allowance = self._budget = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
-            if any(map(_is_wired_graph, [r for op in (self._root, *ops) for r in op.regions])):
+            holders = (self._root, *[op for op in ops if op.regions])
+            if any(_is_wired_graph(region) for op in holders for region in op.regions):
                 self._avoid_rings()
         changed = False
         if self._constants and not self._observer and fold_in_bulk(ops, self._constants):
@@ -99,11 +100,12 @@ class Driver:
         worklist, changed = self._worklist, False
         wide: dict[Operation, None] = {}
         while worklist or wide:
-            is_early = bool(worklist)
-            op, _ = (worklist or wide).popitem()
+            queue = worklist or wide
+            op, _ = queue.popitem()
             if op.block is None or op.is_erased:
                 continue
-            if is_early and len(op.operands) + len(op.successors) > _WIDE:
+            hands_on = op.is_terminator or op.has_recursive_effects
+            if hands_on and queue is worklist and len(op.operands) + len(op.successors) > _WIDE:
                 wide[op] = None
             elif op in self._near_rings:
                 changed |= self._erase_if_dead(op)
@@ -176,9 +178,9 @@ class Driver:
         for pattern in patterns:
             try:
                 outcome = pattern.function(op, rewriter)
-                has_offered = outcome is not None or op.is_erased
-                has_fired = has_offered and self._accept(pattern, outcome, rewriter)
-                if not has_fired and rewriter.inserted:
+                if outcome is None and not rewriter.inserted and not op.is_erased:
+                    continue
+                if not (has_fired := self._accept(pattern, outcome, rewriter)):
                     rewriter.take_back()
                     rewriter = Rewriter(op, self._memo)
             except Exception as error:
@@ -195,9 +197,11 @@ class Driver:
 
     def _accept(self, pattern: Pattern, outcome: Replacement, rewriter: Rewriter) -> bool:
         op = rewriter.op
-        if outcome is None or outcome is op or op.is_erased:  # The pattern did the work itself.
+        if outcome is op or op.is_erased:  # The pattern did the work itself.
             self._revisit([op, *users_of(op)])
             return True
+        if outcome is None:
+            return False
         values = rewriter.complete(outcome, pattern.name)
         if not all(is_allowed_at(created, op) for created in rewriter.inserted):
             return False

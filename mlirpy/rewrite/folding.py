@@ -69,14 +69,14 @@ def fold_in_bulk(ops: Sequence[Operation], constants: ConstantPool) -> bool:
     for op in ops:
         if isinstance(op, ConstantLike):
             known[op.results[0]] = op.constant_value
-        elif op.operands and op.operands[0] in known and not op.attributes:
-            results = evaluate_constants(op, [known.get(value) for value in op.operands])
+        elif (operands := op.operands) and operands[0] in known and not op.attributes:
+            results = evaluate_constants(op, [*map(known.get, operands)])
             if results:
                 known.update(zip(op.results, results, strict=True))
                 settled[op] = None
     for op in reversed(list(settled)):  # Users first: one that must stay needs its operands.
         for result in op.results:
-            if all(user in settled for user in result.users):
+            if all(map(settled.__contains__, result.users)):
                 continue
             if (constant := constants.get(known[result], result.type, op)) is None:
                 del settled[op]

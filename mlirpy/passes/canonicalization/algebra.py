@@ -19,9 +19,9 @@ _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "
 @pattern(Commutative, arith.CmpI)
 def move_constant_right(op: Operation, builder: Builder) -> Operation | None:
     """c + x  ->  x + c;  c < x  ->  x > c. Other patterns then look on one side only."""
-    if len(op.operands) != 2:
+    if len(operands := op.operands) != 2:
         return None
-    constant, other = op.operands
+    constant, other = operands
     if not isinstance(constant.owner, ConstantLike) or isinstance(other.owner, ConstantLike):
         return None
     op.set_operand(0, other)

@@ -64,9 +64,9 @@ def _can_absorb(block: Block) -> bool:
     jump = block.last_op
     if not isinstance(jump, cf.Br) or (target := jump.successors[0]) is block:
         return False
-    pairs = zip(jump.operands, target.arguments, strict=True)
     return target.has_one_edge_in and all(
-        new.block is not target and may_stand_for(new, old) for new, old in pairs
+        new.block is not target and may_stand_for(new, old)
+        for new, old in zip(jump.operands, target.arguments, strict=True)
     )
 
 
@@ -93,14 +93,15 @@ def bypass_empty_block(jump: cf.Br, rewriter: Rewriter) -> Operation | None:
 
 def _only_value_passed(argument: BlockArgument, clashes: dict[Value, list[Edge]]) -> Value | None:
     """Each of very many branches may ask, so the edges that disagreed before are tried first."""
-    block = argument.owner
-    known = [e for e in clashes.get(argument, ()) if not e.op.is_erased and e.block is block]
+    block, position = argument.owner, argument.index
     found: dict[Value, Edge] = {}
-    for edge in chain(known, block.each_incoming_edge()):
+    for edge in chain(clashes.get(argument, ()), block.each_incoming_edge()):
+        if edge.op.is_erased or edge.block is not block:
+            continue
         if not edge.passes_operands:
             clashes[argument] = [edge]
             return None
-        if (value := edge.op.operands[edge.first_operand + argument.index]) is not argument:
+        if (value := edge.op.operands[edge.first_operand + position]) is not argument:
             found[value] = edge
             if len(found) > 1:
                 clashes[argument] = list(found.values())
