@@ -42,6 +42,10 @@ def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None
         new_op.debug_location = new_op.debug_location or old.debug_location
         if old is block.terminator:
             anchors.move_notes(anchors.OF_BLOCK, old, new_op)
+    _give_way(old, values)
+
+
+def _give_way(old: Operation, values: Sequence[Value]) -> None:
     for result, value in zip(old.results, values, strict=True):
         result.replace_all_uses_with(value)
         if value.name is None and value.defining_op:
@@ -156,21 +160,13 @@ def inline_region(op: Operation, region: Region, arguments: Sequence[Value] = ()
     """
     block = block_holding(op)
     require(region, Region, "a region")
-    if region.is_empty:
-        raise EditError("cannot inline a region that has no blocks", op.location)
-    if any(holder.block and holder.block.region is region for holder in (op, *op.ancestors())):
-        raise EditError(f"cannot inline the region round this `{op.op_name}`", op.location)
-    check_stand_ins(op, region.arguments, arguments)
     exits = [end for inner in region if isinstance(end := inner.last_op, ReturnLike)]
-    for end in exits:
-        check_stand_ins(end, op.results, end.operands)
-    if any(_is_defined_in(argument, op) for argument in arguments):
-        raise EditError(f"the region cannot be given what `{op.op_name}` defines", op.location)
+    _check_inlining(op, region, arguments, exits)
     if region.block_count == 1 and exits:
         inline_block(region.entry, block, op, arguments)
         results = exits[0].operands
         exits[0].erase()
-        op.replace_with(results)
+        _give_way(op, results)
         return
     if block.region is None or not allows_several_blocks(block.region):
         raise EditError(f"the region round this `{op.op_name}` must stay one block", op.location)
@@ -183,7 +179,26 @@ def inline_region(op: Operation, region: Region, arguments: Sequence[Value] = ()
     results = tuple(rest.add_argument(result.type, result.name) for result in op.results)
     for end in exits:
         end.replace_with(jump(rest, end.operands))
-    op.replace_with(results)
+    _give_way(op, results)
+
+
+def _check_inlining(
+    op: Operation, region: Region, arguments: Sequence[Value], exits: Sequence[Operation]
+) -> None:
+    if region.is_empty or region.entry.is_erased:
+        raise EditError("cannot inline a region that is empty or erased", op.location)
+    if any(holder.block and holder.block.region is region for holder in (op, *op.ancestors())):
+        raise EditError(f"cannot inline the region round this `{op.op_name}`", op.location)
+    if (owner := region.parent_op) and owner is not op and op.contains(owner):
+        raise EditError(f"the region is one of an op inside this `{op.op_name}`", op.location)
+    check_stand_ins(op, region.arguments, arguments)
+    if any(_is_defined_in(argument, op) for argument in arguments):
+        raise EditError(f"the region cannot be given what `{op.op_name}` defines", op.location)
+    for end in exits:
+        check_stand_ins(end, op.results, end.operands)
+        if region.block_count == 1 and any(value.owner is op for value in end.operands):
+            raise EditError(f"the region yields the results of `{op.op_name}` itself", op.location)
+    check_erasure([], [block for other in op.regions if other is not region for block in other])
 
 
 def allows_several_blocks(region: Region) -> bool:

@@ -1,6 +1,8 @@
 """Building and editing IR from a script: mistakes are refused at once, and change nothing."""
 
 import inspect
+import os
+import random
 
 import pytest
 
@@ -126,3 +128,73 @@ def test_an_error_in_built_ir_points_to_the_line_of_the_script():
         mlirpy.verify(function)
     place = raised.value.diagnostics[0].location
     assert (place.file, place.line) == (__file__, line)
+
+
+def assert_links_agree(module):
+    """Each use and each edge is known at both ends, and nothing erased is within reach."""
+    ops = list(module.walk())
+    blocks = [block for op in ops for region in op.regions for block in region]
+    values = [v for op in ops for v in op.results] + [v for b in blocks for v in b.arguments]
+    for op in ops:
+        assert all(op in value.users and not value.is_erased for value in op.operands)
+        assert all(edge in edge.block.incoming_edges for edge in op.edges)
+        assert not any(block.is_erased for block in op.successors)
+        assert not op.segments or sum(op.segments) == len(op.operands)
+        assert [result.index for result in op.results] == list(range(len(op.results)))
+    for value in values:
+        assert all(value in user.operands and not user.is_erased for user in value.users)
+    for block in blocks:
+        assert not block.is_erased
+        assert all(op.block is block and not op.is_erased for op in block.ops)
+
+
+NESTED = """func.func @f(%a: i32, %c: i1) -> i32 {
+  %r = scf.execute_region -> i32 { %s = arith.addi %a, %a : i32  scf.yield %s : i32 }
+  %t = scf.if %c -> i32 { scf.yield %r : i32 } else { scf.yield %a : i32 }
+  cf.cond_br %c, ^left(%t : i32), ^end(%r : i32)
+^left(%x: i32):
+  %y = arith.muli %x, %a : i32
+  cf.br ^right(%y : i32)
+^right(%w: i32):
+  cf.br ^end(%w : i32)
+^end(%z: i32):
+  return %z : i32
+}"""
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EDIT_SEEDS", "40"))))
+def test_random_edits_are_done_whole_or_not_at_all(seed):
+    """The edits pick from all that ever existed, so many are senseless, or touch what is erased."""
+    module, pick = mlirpy.parse(NESTED), random.Random(seed).choice
+    ops, values = list(module["f"].descendants()), list(module["f"].values())
+    regions = [region for op in module["f"].walk() for region in op.regions]
+    blocks = [block for region in regions for block in region]
+    edges = [edge for op in ops for edge in op.edges]
+
+    def some():
+        return [pick(values)] * pick([0, 1, 1])
+
+    edits = [
+        lambda: pick(ops).erase(),
+        lambda: pick(ops).replace_with(some()),
+        lambda: pick(ops).replace_with(pick(ops)),
+        lambda: pick(ops).move_before(pick(ops)),
+        lambda: pick(ops).move_to(pick(blocks)),
+        lambda: ops.append(pick(blocks).append(pick(ops).clone())),
+        lambda: pick(values).replace_all_uses_with(pick(values)),
+        lambda: pick(edges).redirect(pick(blocks), some()),
+        lambda: pick(blocks).erase_argument(0),
+        lambda: pick(regions).append(pick(blocks)),
+        lambda: blocks.append(ir.split_block(pick(ops))),
+        lambda: ir.merge_blocks(pick(blocks), pick(blocks)),
+        lambda: ir.erase_blocks([pick(blocks), pick(blocks)]),
+        lambda: ir.inline_block(pick(blocks), pick(blocks), None, some()),
+        lambda: ir.inline_region(pick(ops), pick(regions), some()),
+    ]
+    for _ in range(40):
+        before = [(op, op.block, op.operands, op.successors) for op in module.walk()]
+        try:
+            pick(edits)()
+        except ir.EditError:
+            assert [(op, op.block, op.operands, op.successors) for op in module.walk()] == before
+        assert_links_agree(module)
