@@ -38,21 +38,8 @@ def post_dominators(region: Region | Operation) -> DominatorTree[Block | Region]
 def dominance_frontiers(region: Region | Operation) -> dict[Block, list[Block]]:
     """For each reachable block, where its dominance ends: the blocks that it does not strictly
     dominate, though it dominates one of their predecessors. SSA construction puts arguments there.
-
-    From each predecessor of a block, climb the tree as far as that block's immediate dominator
-    (Cooper, Harvey and Kennedy, 2001).
     """
-    if body_of(region).is_empty:
-        return {}
-    tree = dominators(region)
-    frontiers: dict[Block, list[Block]] = {block: [] for block in tree.nodes}
-    for join in tree.nodes:
-        for predecessor in filter(tree.__contains__, join.predecessors):
-            for runner in tree.dominators(predecessor):
-                if runner is tree.parent(join) or frontiers[runner][-1:] == [join]:
-                    break
-                frontiers[runner].append(join)
-    return frontiers
+    return {} if body_of(region).is_empty else dominators(region).frontiers()
 
 
 class Dominance:

@@ -12,6 +12,7 @@ A tree is a snapshot: build a new one after changing an edge. Unreachable nodes 
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -32,6 +33,7 @@ class DominatorTree(Generic[N]):
         for number in reversed(range(len(self.nodes))):
             for successor in successors(self.nodes[number]):
                 predecessors[self._number[successor]].append(number)
+        self._predecessors = predecessors
         self._parent = _immediate_dominators(predecessors)
         self._size = [1] * len(self.nodes)
         self._first = [0] * len(self.nodes)
@@ -80,6 +82,46 @@ class DominatorTree(Generic[N]):
         if a is None or b is None:
             return above == below
         return 0 <= self._first[b] - self._first[a] < self._size[a]
+
+    def span(self, node: N) -> range:
+        """Number the tree in pre-order: these are the numbers of all that the node dominates."""
+        number = self._number[node]
+        return range(self._first[number], self._first[number] + self._size[number])
+
+    def frontiers(self) -> dict[N, list[N]]:
+        """For each node, those that it does not strictly dominate, though it dominates one of their
+        predecessors. From each predecessor of a join, climb as far as its immediate dominator."""
+        found: dict[N, list[N]] = {node: [] for node in self.nodes}
+        for join, predecessors in zip(self.nodes, self._predecessors, strict=True):
+            parent = self.parent(join)
+            for predecessor in predecessors:
+                for runner in self.dominators(self.nodes[predecessor]):
+                    if runner is parent or found[runner][-1:] == [join]:
+                        break
+                    found[runner].append(join)
+        return found
+
+
+class Landmarks(Generic[N]):
+    """Some nodes of a tree. Which is the nearest that dominates a given node? A binary search."""
+
+    def __init__(self, tree: DominatorTree[N], nodes: Iterable[N]) -> None:
+        self._tree = tree
+        # Going through the tree in pre-order, the answer changes where a span starts or stops.
+        self._changes: list[int] = [0]
+        self._answers: list[N | None] = [None]
+        open_nodes: list[N] = []
+        for node in [*sorted(nodes, key=lambda node: tree.span(node).start), None]:
+            while open_nodes and (node is None or not tree.dominates(open_nodes[-1], node)):
+                self._changes.append(tree.span(open_nodes.pop()).stop)
+                self._answers.append(open_nodes[-1] if open_nodes else None)
+            if node is not None:
+                open_nodes.append(node)
+                self._changes.append(tree.span(node).start)
+                self._answers.append(node)
+
+    def nearest(self, node: N) -> N | None:
+        return self._answers[bisect_right(self._changes, self._tree.span(node).start) - 1]
 
 
 def _immediate_dominators(predecessors: list[list[int]]) -> list[int]:

@@ -63,14 +63,18 @@ class AliasAnalysis:
     def _are_apart(self, p: Place, q: Place) -> bool:
         if p.holder is not None and q.holder is not None and not p.path.may_overlap(q.path):
             return True  # Different fields, whichever the objects are.
-        if p.root is not q.root and _identity(p.root) != _identity(q.root):
-            return self._are_different(p, q)
-        # After a join, one op's results may be those of two iterations, and lie anywhere.
-        is_one_address = not (p.crossed_join or q.crossed_join)
-        is_one_address = is_one_address or _is_own_memory(p.root) or _is_argument(p.root)
-        return is_one_address and not p.path.may_overlap(q.path)
+        if p.root is not q.root and identity_of(p.root) != identity_of(q.root):
+            return self.are_different(p, q)
+        return is_one_address(p) and is_one_address(q) and not p.path.may_overlap(q.path)
 
-    def _are_different(self, p: Place, q: Place) -> bool:
+    def sort_of(self, place: Place) -> Hashable:
+        """All that `are_different` asks about a place in one function."""
+        root = place.root
+        argument = _is_argument(root), _is_argument(root) and self._is_restricted(root)
+        return is_allocation(root), _is_own_memory(root), argument, place.holder is None
+
+    def are_different(self, p: Place, q: Place) -> bool:
+        """Whether two places are sure to be apart, given that their roots are not the same."""
         if _is_own_memory(p.root) and _is_own_memory(q.root):
             return True
         for one, other in ((p, q), (q, p)):
@@ -91,9 +95,14 @@ class AliasAnalysis:
         return self._restricted[argument]
 
 
+def is_one_address(place: Place) -> bool:
+    """After a join, one op's results may be those of two iterations, and lie anywhere."""
+    return not place.crossed_join or _is_own_memory(place.root) or _is_argument(place.root)
+
+
 def key_of(place: Place) -> tuple[Hashable, ...]:
     """Two exact places are the same memory if this is equal."""
-    return _identity(place.root), place.holder, place.path
+    return identity_of(place.root), place.holder, place.path
 
 
 def spelling_of(subject: Subject) -> tuple[Hashable, ...]:
@@ -103,7 +112,8 @@ def spelling_of(subject: Subject) -> tuple[Hashable, ...]:
     return address_of(subject).value, *subscripts_of(subject)
 
 
-def _identity(root: Value) -> Hashable:
+def identity_of(root: Value) -> Hashable:
+    """A global is one root, however many ops take its address."""
     op = root.owner
     return (nearest_module(op), op.name) if isinstance(op, GlobalAddress) else root
 

@@ -10,7 +10,10 @@ from mlirpy.decorations import Decoration, DecorationManager
 from mlirpy.execute import Program
 from mlirpy.fuzz import check_pass
 from mlirpy.fuzz.memory_programs import memory_program
-from mlirpy.walkers import Forwards, ValueUpWalker, register_roles
+from mlirpy.graphs.dominators import Landmarks
+from mlirpy.walkers import AliasAnalysis, Forwards, ValueUpWalker, register_roles
+from mlirpy.walkers.channels import Channels
+from mlirpy.walkers.places import Load, Store
 
 PROGRAMS = int(os.environ.get("MLIRPY_MEMORY_PROGRAMS", "12"))
 PRELUDE = """
@@ -254,3 +257,48 @@ def test_check_pass_finds_nothing(name):
     programs = [memory_program(random.Random(1000 + seed)) for seed in range(PROGRAMS // 6)]
     report = check_pass(name, programs, variants=1, timeout=60)
     assert report.ok and report.compared, str(report)
+
+
+WIDE = "memref<400xi32>"
+MANY = {
+    "elements": ("", "affine.store %a, %w[{n}] : !w", "affine.load %w[{n}] : !w"),
+    "past calls and other memory": (
+        "%l = memref.alloc() : !w",
+        "affine.store %a, %l[{n}] : !w affine.store %a, %w[0] : !w func.call @unknown() : () -> ()",
+        "affine.load %l[{n}] : !w",
+    ),
+    "cells, past branches": (
+        "",
+        "%c{n} = agg.alloca : () -> !p agg.store %a, %c{n} : (i32, !p) -> ()"
+        " scf.if %c {{ affine.store %a, %w[{n}] : !w }}",
+        "agg.load %c{n} : (!p) -> i32",
+    ),
+}
+
+
+@pytest.mark.parametrize(("start", "store", "load"), MANY.values(), ids=MANY)
+def test_many_stores_and_then_many_loads_take_linear_work(start, store, load, monkeypatch):
+    leaps, leap = [], Landmarks.nearest
+    monkeypatch.setattr(Landmarks, "nearest", lambda *a: leaps.append(a) or leap(*a))
+    stores = "\n".join(store.format(n=n) for n in range(400))
+    loads = "\n".join(f"%x{n} = {load.format(n=n)}" for n in range(400))
+    uses = f'"demo.use"({", ".join(f"%x{n}" for n in range(400))}) : ({"i32, " * 399}i32) -> ()'
+    module = mlirpy.parse(
+        f"""!w = {WIDE} !p = !agg.ptr<i32> func.func private @unknown()
+        func.func @f(%a: i32, %c: i1, %w: !w) {{ {start} {stores} {loads} {uses} return }}"""
+    )
+    mlirpy.run_passes(module, "forward-stores")
+    assert not any(name.endswith("load") for name in names(module["f"]))
+    assert len(leaps) <= 5 * 400
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS // 3))
+def test_accesses_that_may_alias_share_a_channel(seed):
+    for function in mlirpy.parse(memory_program(random.Random(seed))).functions:
+        aliases, accesses = AliasAnalysis(), [o for o in function.walk() if isinstance(o, Load)]
+        accesses += [op for op in function.walk() if isinstance(op, Store)]
+        channels = Channels(aliases, [place for op in accesses for place in aliases.places(op)])
+        sent = {op: {c for p in aliases.places(op) for c in channels.of_write(p)} for op in accesses}
+        for load in accesses[:40]:
+            heard = {c for place in aliases.places(load) for c in channels.of_load(place)}
+            assert not any(aliases.alias(op, load) for op in sent if heard.isdisjoint(sent[op]))
