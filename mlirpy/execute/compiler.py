@@ -242,7 +242,7 @@ class Compiler:
         else:
             self.simple(op)
         if op.is_allocation_scope:
-            unit.line(f"m.unwind({mark})")
+            unit.line(f"m.leave_scope({mark})")
 
 
 def _constant(op: ConstantLike) -> Any:

@@ -72,14 +72,14 @@ class Machine:
         self.externals, self.fuel, self.trace, self.cache = externals, fuel, trace, cache
         self.steps = self.depth = 0
         self.visits: dict[Block, int] = {}
-        self.stack: list[protocol.Releasable] = []
+        self.stack: list[tuple[protocol.Releasable, bool]] = []
         self.state: dict[str, Any] = {}
         self._numbers: dict[int, tuple[int, object]] = {}
 
     # The context.
 
-    def on_stack(self, memory: protocol.Held) -> protocol.Held:
-        self.stack.append(memory)
+    def on_stack(self, memory: protocol.Held, *, until_return: bool = False) -> protocol.Held:
+        self.stack.append((memory, until_return))
         return memory
 
     def global_value(self, user: Operation, name: str) -> Any:
@@ -108,7 +108,13 @@ class Machine:
 
     def unwind(self, height: int) -> None:
         while len(self.stack) > height:
-            self.stack.pop().release()
+            self.stack.pop()[0].release()
+
+    def leave_scope(self, height: int) -> None:
+        for memory, until_return in self.stack[height:]:
+            if not until_return:
+                memory.release()
+        self.stack[height:] = [entry for entry in self.stack[height:] if entry[1]]
 
     def resolve(self, call: Operation, callee: Value, reference: Any) -> FunctionLike:
         """The function that a value holds. It may have come from outside, so it is checked."""

@@ -45,6 +45,9 @@ def read_outlines(region: Region) -> dict[Block, Outline]:
 
 
 def _ending(end: Operation | None) -> Ending:
+    if isinstance(end, ReturnLike) and (holder := end.parent_op) and not holder.is_function:
+        has_several = end.block and end.block.region and end.block.region.block_count > 1
+        return Ending.RETURN if has_several else Ending.OTHER  # A lone block's yield is no return.
     return next((kind for cls, kind in _ENDINGS.items() if isinstance(end, cls)), Ending.OTHER)
 
 

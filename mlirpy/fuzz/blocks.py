@@ -166,7 +166,11 @@ class RouteThroughMerge(Transformation):
 
 @dataclass(frozen=True)
 class LowerToFlow(Transformation):
-    """Lower a function to declared structure. What is new is named `prefix.0`, `prefix.1`..."""
+    """Lower a function to declared structure. What is new is named `prefix.0`, `prefix.1`...
+
+    That includes the branches that replace yields. The numbers go in pre-order and saved lists hold
+    them, so what the structured lowering emits is part of the file format.
+    """
 
     kind = "lower_to_flow"
     function: str

@@ -83,6 +83,8 @@ class Transformation:
 
 
 def kind_named(kind: str) -> type[Transformation]:
-    if kind not in KINDS:
+    """`split_block`, or by its class's name, `SplitBlock`."""
+    found = KINDS.get(kind) or next((cls for cls in KINDS.values() if cls.__name__ == kind), None)
+    if found is None:
         raise ValueError(f"unknown kind `{kind}`; the kinds are {', '.join(sorted(KINDS))}")
-    return KINDS[kind]
+    return found

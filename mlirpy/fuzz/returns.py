@@ -77,7 +77,7 @@ class MergeFunctionReturns(Transformation):
     unreachable_continue: Fresh
     outer_return: Fresh
     return_values: tuple[Fresh, ...] = ()
-    any_returnable: tuple[str, ...] | None = None
+    any_returnable: tuple[str | None, ...] | None = None
     merge_info: Mapping[str, MergeInfo] = field(default_factory=dict, hash=False)
 
     def check_then_edit(self, ctx: Context) -> Iterator[None]:
@@ -158,7 +158,7 @@ class _PlaceholderFinder(NamedTuple):
             for a in merge.arguments
         )
 
-    def for_results(self, names: Sequence[str] | None) -> tuple[Value, ...]:
+    def for_results(self, names: Sequence[str | None] | None) -> tuple[Value, ...]:
         function = self.routes.function
         types, entry = function.function_type.results, function.body.entry
         reason = f"`any_returnable` must name {plural(len(types), 'value')}, or none"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 
 class PathKind(str, Enum):
@@ -21,6 +21,11 @@ class PathKind(str, Enum):
     ANY_VALUES = "v**"
     ANY_HEAP_FIELD = "c*"
     ANYTHING = "**"
+
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        spellings = ", ".join(f'"{kind.value}"' for kind in cls)
+        raise ValueError(f"{value!r} is not a kind of component; the kinds are {spellings}")
 
     @property
     def has_index(self) -> bool:
@@ -52,6 +57,8 @@ class Component(NamedTuple):
     def parse(text: str) -> Component:
         if numbered := re.fullmatch(r"([seic]?)([0-9]{1,20})", text):
             return Component(PathKind(numbered[1]), int(numbered[2]))
+        if re.fullmatch(r"i-0*[1-9][0-9]*", text):  # A negative offset counts as unknown.
+            return Component(PathKind.ANY_OFFSET)
         if text not in ("x", "b", "i*", "v**", "c*", "**"):
             found = f"`{text}`" if text else "nothing"
             raise ValueError(f"expected a component such as `s0`, `1` or `v**`, found {found}")

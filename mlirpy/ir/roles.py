@@ -7,11 +7,11 @@ as a `Use`, as its position, or as the value itself.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mlirpy.ir.attribute import Type
-from mlirpy.ir.components import Component
+from mlirpy.ir.components import Component, PathKind
 from mlirpy.ir.shaped_types import AnyMemRefType
 from mlirpy.ir.values import Use, Value
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mlirpy.ir.operation import Operation
 
 OperandName = Use | int | Value
+PartName = str | tuple[str, int] | Sequence[Component]
 
 
 class AddressType(Type):
@@ -67,13 +68,17 @@ class Forwards(Link):
 
 
 class PartLink(Link):
-    """`component` says which part, and may be given as text: `"s0"`."""
+    """`component` says which part: `"s0"`, `("s", 0)`, or a path of that one step."""
 
-    def __init__(self, operand: OperandName, value: Value, component: Component | str) -> None:
+    def __init__(self, operand: OperandName, value: Value, component: PartName) -> None:
         super().__init__(operand, value)
-        if not isinstance(component, Component | str):
-            raise TypeError(f'a component is text such as "s0", not {component!r}')
-        self.component = Component.parse(component) if isinstance(component, str) else component
+        match component:
+            case str():
+                self.component = Component.parse(component)
+            case (str(kind), int(index)) | [(str(kind), int(index))]:
+                self.component = Component(PathKind(kind), index)
+            case _:
+                raise TypeError(f'a component is text such as "s0", not {component!r}')
 
 
 class Constructs(PartLink):
@@ -101,7 +106,7 @@ class ProjectsAddress(PartLink):
         self,
         operand: OperandName,
         value: Value,
-        component: Component | str,
+        component: PartName,
         *,
         upwards_only: bool = False,
     ) -> None:

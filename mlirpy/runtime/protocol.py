@@ -33,8 +33,9 @@ Held = TypeVar("Held", bound=Releasable)
 class Context(Protocol):
     """The state of one run, as far as an op may touch it."""
 
-    def on_stack(self, memory: Held) -> Held:
-        """Return `memory`, and `release()` it when the function or allocation scope ends."""
+    def on_stack(self, memory: Held, *, until_return: bool = False) -> Held:
+        """Return `memory`, and `release()` it when the function returns or, unless `until_return`,
+        when an allocation scope round the op ends."""
 
     def global_value(self, user: Operation, name: str) -> Any:
         """What `evaluate()` of the op that defines `@name` gave. That is called only once."""

@@ -43,14 +43,23 @@ def aborts(outcome: Outcome) -> bool:
     return outcome is ABORT
 
 
+def _walking_path(path: P | str) -> P:
+    if isinstance(path, str):
+        return cast("P", Path.parse(path))
+    if not hasattr(path, "pop_if_matches"):
+        raise TypeError(f'expected a path such as "s0.1", not {path!r}')
+    return path
+
+
 class WalkCache(Generic[P]):
     """The widest path with which each value has been walked."""
 
     def __init__(self) -> None:
         self._paths: dict[Value, P] = {}
 
-    def need_walk(self, value: Value, path: P) -> P | None:
+    def need_walk(self, value: Value, path: P | str) -> P | None:
         """The path to go on with; None if an earlier visit has covered this one."""
+        path = _walking_path(path)
         if value in self._paths:
             path = self._paths[value].merge(path)
             if path == self._paths[value]:
@@ -103,11 +112,7 @@ class Walker(Generic[P]):
             raise TypeError(f"a walk starts at a Value, not at {value!r}")
         if self._family is ADDRESS_LINKS and not is_address(value):
             raise TypeError(f"`{value}` has the type `{value.type}`, which is not an address")
-        if isinstance(path, str):
-            return cast("P", Path.parse(path))
-        if not hasattr(path, "pop_if_matches"):
-            raise TypeError(f'expected a path such as "s0.1", not {path!r}')
-        return path
+        return _walking_path(path)
 
     def _steps(self, value: Value, path: P, cache: WalkCache[P] | None) -> Iterator[bool]:
         """Run one hook at a time, and yield whether it aborts the walk."""

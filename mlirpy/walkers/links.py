@@ -89,6 +89,8 @@ def _senders(value: Value) -> dict[Operation, int]:
     holder = value.defining_op if block is None else block.parent_op
     if holder is None:
         return {}
+    if holder.is_function:  # Its terminators, however many, set none of its arguments.
+        return {holder: 0}
     ends = (inner.last_op for region in holder.regions for inner in region)
     senders = dict.fromkeys((holder, *filter(None, ends)), 0)
     if isinstance(holder, RegionBranch):
@@ -132,4 +134,5 @@ def _defines(op: Operation, value: Value) -> bool:
     if block is not None and not block.is_entry:
         return block in op.successors
     holder = value.defining_op if block is None else block.parent_op
-    return holder is op or (holder is op.parent_op and op.next_op is None)
+    ends_region = holder is op.parent_op and op.next_op is None
+    return holder is op or (ends_region and holder is not None and not holder.is_function)

@@ -31,7 +31,8 @@ class Path(Sequence[Component]):
 
     __slots__ = ("_components",)
 
-    def __init__(self, components: Iterable[Component] = ()) -> None:
+    def __init__(self, components: Iterable[Component] | str = ()) -> None:
+        components = Path.parse(components) if isinstance(components, str) else components
         inside_out: list[Component] = []
         for kind, index in reversed(list(components)):
             _wrap(inside_out, PathKind(kind), index)

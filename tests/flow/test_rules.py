@@ -39,6 +39,16 @@ BROKEN = [
     ("undeclared", {0: [1]}, {"switches": [0]}),
     ("undeclared", {0: [1, 2, 3]}, {}),
 ]
+# The rules forbid these, though spirv-val 2023.1 may let them through.
+OVERLOOKED = [
+    ("post-dominance", {0: [1], 1: [2], 2: [1], 3: [2]}, {"loops": {1: (3, 1)}}),
+    ("undeclared", {0: [1, 2], 1: [9], 2: [3, 1], 3: [9]}, {"selections": {0: 9}}),
+    (
+        "case",
+        {0: [9, 1, 2], 1: [9], 2: [3], 3: [4], 4: [3], 5: [1]},
+        SWITCH | {"loops": {3: (5, 4)}},
+    ),
+]
 
 
 def structure_of(edges, declarations):
@@ -180,3 +190,8 @@ def test_splitting_a_loop_of_one_block_keeps_it_structured():
     second = split_block(loop.last_op)
     assert is_structured(function)
     assert Structure(function.body)[loop].continue_target.block is second
+
+
+@pytest.mark.parametrize(("rule", "edges", "declarations"), OVERLOOKED)
+def test_what_spirv_val_overlooks_still_breaks_a_rule(rule, edges, declarations):
+    assert {v.rule for v in structure_of(edges, declarations).violations()} == {rule}

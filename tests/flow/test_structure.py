@@ -183,3 +183,13 @@ def test_a_deep_nest_needs_no_recursion():
     structure = Structure.from_edges(edges, "entry", loops=loops)
     assert structure.violations() == []
     assert structure["head", 500].depth == 500
+
+
+def test_a_yield_is_a_return_only_among_several_blocks():
+    f = mlirpy.parse(
+        """func.func @f(%c: i1) { scf.if %c { scf.yield }
+        scf.execute_region { cf.br ^b ^b: scf.yield } return }"""
+    )["f"]
+    bodies = [op.regions[0] for op in f.walk() if op.regions]
+    returns = [[BlockType.RETURN in node.types for node in Structure(body)] for body in bodies]
+    assert returns == [[True], [False], [False, True]]

@@ -70,7 +70,8 @@ def merging(ctx, placeholder=None, any_returnable=None, **changes):
     """The transformation for `@root`. Existing values are given by the names in the text."""
 
     def named(value):
-        return ctx.name_of(ctx.module["root"].value(value)) if value[0] == "%" else value
+        is_in_text = value and value[0] == "%"
+        return ctx.name_of(ctx.module["root"].value(value)) if is_in_text else value
 
     done = next(block for block in ctx.module["root"].body if block.name == "done")
     placeholders = {ctx.name_of(done.arguments[0]): named(placeholder)} if placeholder else {}
@@ -188,6 +189,7 @@ def test_each_precondition_has_its_reason(reason, edits, fields):
         ([], {"placeholder": "gone"}, "^done(%n, %true, %i"),
         ([], {"any_returnable": ["%one"]}, "^done(%one, %false, %one"),
         ([], {"any_returnable": ["gone"]}, "^done(%one, %false, %n"),
+        ([], {"any_returnable": [None]}, "^done(%one, %false, %n"),
         ([], {"merge_info": {"b1": ("o1", [], {})}}, "^done(%r: i32, %ovf0: i1, %ovf1: i32)"),
         ([], {"merge_info": {}, "outer_header": "ovf1"}, "%ovf0: i1, %ovf2: i32)"),
         (LATE_VALUE, {}, "^done(%j, %false, %n"),

@@ -262,7 +262,7 @@ MERGE = fuzz.MergeFunctionReturns("@f", "a", "b", "c").to_json()
         (SYNONYM.to_json() | {"form": "pow"}, "`form` must be one of"),
         (MERGE | {"merge_info": {"b1": 3}}, "`merge_info.b1` must hold"),
         (MERGE | {"merge_info": {"b1": "abc"}}, "`merge_info.b1` must hold"),
-        (MERGE | {"any_returnable": [None]}, r"`any_returnable\[0\]` must be a string"),
+        (MERGE | {"any_returnable": [3]}, r"`any_returnable\[0\]` must be a string"),
     ],
 )
 def test_bad_json_names_its_fault(data, words):

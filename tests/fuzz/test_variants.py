@@ -234,3 +234,9 @@ def test_a_bad_list_gets_one_line(call, old, new, words):
 def test_a_bad_call_changes_no_file(call, line):
     assert call(line)[:2] == (2, "")
     assert os.listdir() == ["a.mlir"] and Path("a.mlir").read_text() == SAMPLE.read_text()
+
+
+def test_a_kind_may_be_given_by_the_name_of_its_class():
+    module = mlirpy.load(SAMPLE)
+    steps = fuzz(module, steps=3, kinds=["SplitBlock"]).transformations
+    assert steps == fuzz(module, steps=3, kinds=["split_block"]).transformations != []

@@ -298,7 +298,9 @@ def test_accesses_that_may_alias_share_a_channel(seed):
         aliases, accesses = AliasAnalysis(), [o for o in function.walk() if isinstance(o, Load)]
         accesses += [op for op in function.walk() if isinstance(op, Store)]
         channels = Channels(aliases, [place for op in accesses for place in aliases.places(op)])
-        sent = {op: {c for p in aliases.places(op) for c in channels.of_write(p)} for op in accesses}
+        sent = {
+            op: {c for p in aliases.places(op) for c in channels.of_write(p)} for op in accesses
+        }
         for load in accesses[:40]:
             heard = {c for place in aliases.places(load) for c in channels.of_load(place)}
             assert not any(aliases.alias(op, load) for op in sent if heard.isdisjoint(sent[op]))

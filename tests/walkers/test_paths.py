@@ -19,6 +19,7 @@ P = Path.parse
         ("s0.1.e2.x.b.i3.c4.c*.i*.s1.v**.c0.**", "s0.1.e2.x.b.i3.c4.c*.i*.s1.v**.c0.**"),
         ("s0.i0.s1", "s0.s1"),
         ("i1.i2", "i3"),
+        ("b.i-2", "b.i*"),
         ("i1.i*.i2", "i*"),
         ("v**.s0.i2.v**.c1.s0", "v**.c1.s0"),
         ("i*.v**", "v**"),
@@ -28,12 +29,12 @@ P = Path.parse
 )
 def test_normal_form(text, normal):
     assert str(P(text)) == normal
-    assert {P(text), P(normal)} == {P(normal)}
+    assert {P(text), P(normal), Path(text)} == {P(normal)}
 
 
 @pytest.mark.parametrize(
     ("text", "column"),
-    [("s", 1), ("s0..1", 4), ("s0.", 4), ("**.s0", 4), ("s0.q1", 4), ("x1", 1), ("0.i-1", 3)],
+    [("s", 1), ("s0..1", 4), ("s0.", 4), ("**.s0", 4), ("s0.q1", 4), ("x1", 1), ("0.s-1", 3)],
 )
 def test_bad_text_gives_its_column(text, column):
     with pytest.raises(ValueError, match=f"at column {column}:"):
@@ -167,3 +168,8 @@ def test_stand_ins():
     assert path.pop("s") == (0, PathWithData(Path())) and path.pop("s")[1].is_empty
     assert path.pop("e") is path.pop_if_matches("s", 1) is None
     assert path.merge(path.push("e", 1)) == PathWithData("v**")
+
+
+def test_an_unknown_kind_is_told_the_known_ones():
+    with pytest.raises(ValueError, match='the kinds are "s", ""'):
+        Path().push("struct")

@@ -80,6 +80,13 @@ CASES = {
         + "%x = agg.extract %u [0] : (!t) -> i32",
         4,
     ),
+    "a cell outlives an allocation scope": (
+        "%u = memref.alloca_scope -> !p { %v = agg.alloca : () -> !p "
+        + store("%b", "%v")
+        + "memref.alloca_scope.return %v : !p } "
+        + load("%u"),
+        4,
+    ),
     "elements": (store("%a", "%base") + store("%b", "%next") + load("%base"), 3),
     "init": (
         "%in = agg.payload_addr %pe [2] {init} : (!pe) -> !p "

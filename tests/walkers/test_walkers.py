@@ -438,3 +438,20 @@ def test_mistakes_of_a_client_are_named():
         leaf_uses(value.owner)
     with pytest.raises(TypeError, match="expected a path"):
         leaf_uses(value, 0)
+
+
+@pytest.mark.parametrize("component", ["s1", ("s", 1), Path.parse("s1"), Path.parse("s1")[0]])
+def test_the_ways_to_name_a_component(component):
+    f = mlirpy.parse(
+        'func.func @f(%a: i32) { %x = "demo.part"(%a) : (i32) -> i32 return }'
+    ).functions[0]
+    register_roles("demo.part", lambda op: [Projects(0, op.results[0], component)])
+    assert list(root_defs(f.value("x"))) == [(f.value("a"), Path.parse("s1"))]
+    cache = WalkCache()
+    assert [cache.need_walk(f.value("x"), "s1") for _ in range(2)] == [Path.parse("s1"), None]
+
+
+def test_a_walk_to_an_argument_asks_no_branch_for_its_roles(monkeypatch):
+    f = mlirpy.parse("func.func @f(%a: i32) { cf.br ^b ^b: return }").functions[0]
+    monkeypatch.setattr(type(f.body.entry.last_op), "roles", None)
+    assert list(root_defs(f.value("a"))) == [(f.value("a"), Path())]

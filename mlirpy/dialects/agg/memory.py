@@ -26,14 +26,17 @@ def pointee_of(pointer: TypedField[Any]) -> Derived:
 
 
 class Alloca(Operation, name="agg.alloca"):
-    """An uninitialised cell on the stack: `%p = agg.alloca : () -> !agg.ptr<i32>`."""
+    """An uninitialised cell: `%p = agg.alloca : () -> !agg.ptr<i32>`.
+
+    It lives until the function returns, even if it is made in a `memref.alloca_scope`.
+    """
 
     result = Result(PtrType)
     effects = (Allocates(result),)
     syntax = signature("result")
 
     def evaluate(self, *, context: Context) -> Pointer:
-        return Pointer(context.on_stack(Cell()))
+        return Pointer(context.on_stack(Cell(), until_return=True))
 
 
 class New(Operation, name="agg.new"):

@@ -129,7 +129,7 @@ class Pointer(NamedTuple):
 
     def _locate(self) -> tuple[list[Any], int]:
         if not self.cell.is_alive:
-            message = "use after free: this cell was on the stack of a scope that has ended"
+            message = "use after free: this cell was on the stack of a function that has returned"
             raise UndefinedBehavior(message, "use-after-free")
         holder, at = self.cell.contents, 0
         for step in self.steps:
