@@ -1,6 +1,9 @@
 """A slice of each run of `differential.py`."""
 
+from collections import Counter
+
 import pytest
+import real_files
 from differential import run
 from support import needs_mlir_opt, needs_shared
 
@@ -16,3 +19,16 @@ def test_mutations_get_the_verdict_of_mlir_opt(source):
     assert not tally["misprinted"], report
     assert len(differences) <= COUNT // 100, report
     assert min(tally["valid"], tally["invalid"]) > COUNT // 20
+
+
+@needs_mlir_opt
+def test_real_files_are_sorted_by_outcome(tmp_path):
+    parts = [
+        '"test.op"() : () -> ()',
+        "%x =",
+        "gpu.barrier",
+        '"gpu.no"() : () -> ()',
+    ]
+    (tmp_path / "a.mlir").write_text("\n// -----\n".join(parts), encoding="utf-8")
+    found = Counter(outcome for _, outcome, _ in real_files.compare(tmp_path))
+    assert found == {"valid": 3, "invalid": 1, "foreign syntax": 1, "foreign mistake": 1}

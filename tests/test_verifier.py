@@ -155,3 +155,10 @@ def test_an_argument_can_be_added_to_a_malformed_function(key):
     module["f"].body.entry.add_argument(mlirpy.ir.i32)
     with pytest.raises(mlirpy.IRError, match=f"`{key}` must be"):
         mlirpy.verify(module)
+
+
+@pytest.mark.parametrize(("place", "notes"), [('"model.py":7:3', 1), ("unknown", 0)])
+def test_an_error_says_what_its_op_comes_from(place, notes):
+    with pytest.raises(mlirpy.IRError) as raised:
+        mlirpy.parse(f"%c = arith.constant 1 : si8 loc(#a)\n#a = loc({place})")
+    assert str(raised.value).count(f"note: the op comes from `loc({place})`") == notes

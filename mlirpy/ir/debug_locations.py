@@ -1,6 +1,6 @@
 """What `loc(...)` says: where an op came from, as told by the program that wrote the IR.
 
-Errors do not use these. They point into the text that we read (`op.location`).
+Errors only mention these. They point into the text that we read (`op.location`).
 """
 
 from __future__ import annotations

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir.blocks import Region
+from mlirpy.ir.debug_locations import UnknownLoc
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.interfaces import AffineUser
 from mlirpy.ir.operation import Operation
@@ -34,11 +35,22 @@ Check = Callable[[Any], Iterable[Diagnostic]]
 def diagnose(root: Operation, suspects: Collection[Operation] = ()) -> list[Diagnostic]:
     """The errors in and under `root`. `suspects` have operands that the reader made up."""
     errors = _Verifier(root, suspects).run()
+    if errors:
+        _name_origins(errors, root)
     if errors and getattr(root.function or root, "is_classic", False):
         from mlirpy.verifier.classic_rules import respell  # Modern IR need not load it.
 
         respell(errors, root)
     return errors
+
+
+def _name_origins(errors: list[Diagnostic], root: Operation) -> None:
+    """Whoever reads generated IR wants to know what a faulty op was generated from."""
+    origins = {op.location: op.debug_location for op in root.walk() if op.debug_location}
+    for error in errors:
+        origin = origins.get(error.location)
+        if origin is not None and not isinstance(origin, UnknownLoc):
+            error.note(f"the op comes from `{origin}`")
 
 
 @cache
