@@ -198,6 +198,7 @@ class Driver:
     def _accept(self, pattern: Pattern, outcome: Replacement, rewriter: Rewriter) -> bool:
         op = rewriter.op
         if outcome is op or op.is_erased:  # The pattern did the work itself.
+            rewriter.insert_missing_operands([op, *rewriter.inserted])
             self._revisit([op, *users_of(op)])
             return True
         if outcome is None:

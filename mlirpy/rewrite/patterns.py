@@ -40,12 +40,16 @@ class Rewriter(Builder):
         if not isinstance(outcome, (Value, Operation, Sequence)) or isinstance(outcome, str):
             raise TypeError(f"the pattern `{name}` returned {outcome!r}, not a value or an op")
         values = values_of(outcome)
-        for op in list(self.inserted):
-            self._insert_detached([value.defining_op for value in op.operands], before=op)
+        self.insert_missing_operands(self.inserted)
         wanted = [outcome] if isinstance(outcome, Operation) else [v.defining_op for v in values]
         self._insert_detached(wanted, before=self.op)
         check_stand_ins(self.op, self.op.results, values)
         return values
+
+    def insert_missing_operands(self, ops: Iterable[Operation]) -> None:
+        for op in list(ops):
+            if any(value.block is None for value in op.operands):
+                self._insert_detached([value.defining_op for value in op.operands], before=op)
 
     def _insert_detached(self, ops: Sequence[Operation | None], before: Operation) -> None:
         def needed_by(user: Operation | None) -> list[Operation]:
@@ -60,7 +64,11 @@ class Rewriter(Builder):
 
     def take_back(self) -> None:
         """Erase what a pattern built before it declined."""
-        erase_ops(op for op in self.inserted if not op.is_erased)
+        try:
+            erase_ops(op for op in self.inserted if not op.is_erased)
+        except EditError as error:
+            error.diagnostics[0].help("a pattern that has edited in place returns the op, not None")
+            raise
 
     def clear_up_after(self, pattern: Pattern, error: Exception) -> None:
         with suppress(EditError):  # The pattern may have put its new ops to use already.

@@ -155,6 +155,19 @@ def test_each_plain_way_to_write_a_replacement_works(s, function):
     assert (type(new), new.lhs, ir.integer_of(new.rhs)) == (arith.SubI, s.sum.result, 7)
 
 
+def test_an_edit_in_place_may_use_a_new_op_but_must_be_owned_up_to(s):
+    def set_factor(op, builder):
+        if op.rhs is not s.a:
+            return None
+        op.rhs = arith.Constant(7, ir.i32).result
+        return op
+
+    assert rewrite(s, set_factor)
+    mlirpy.verify(s.module)
+    with pytest.raises(ir.EditError, match="returns the op"):
+        rewrite(s, lambda op, builder: op.set_operand(1, builder.constant(8, ir.i32)))
+
+
 def test_a_bad_replacement_names_its_pattern(s):
     def widen(op, builder):
         return arith.ExtSI(op.lhs, result=ir.i64)
