@@ -7,7 +7,7 @@ from functools import singledispatch
 from itertools import count
 
 from mlirpy.decorations.moving import carry_over
-from mlirpy.dialects import affine, classic, memref, scf
+from mlirpy.dialects import affine, arith, classic, memref, scf, ub
 from mlirpy.dialects.arith.reductions import COMBINING_OPS, identity
 from mlirpy.ir import (
     AffineMap,
@@ -16,6 +16,7 @@ from mlirpy.ir import (
     IntegerType,
     Operation,
     Region,
+    Type,
     Value,
     erase_ops,
     index,
@@ -26,6 +27,7 @@ from mlirpy.ir.editing import leans_on
 from mlirpy.ir.interfaces import AffineUser
 from mlirpy.passes.lowering.affine_arithmetic import ClassicExpander, Expander
 from mlirpy.rewrite.language import is_allowed_at
+from mlirpy.runtime import POISON
 
 Lowered = Operation | Sequence[Value]
 
@@ -101,6 +103,11 @@ def _move_body(old: Region, new: Region, ending: type[Operation] = scf.Yield) ->
     return stand_in
 
 
+def _starting_value(reduction: str, type: Type) -> Operation:
+    start = identity(reduction, type)
+    return ub.Poison(result=type) if start is POISON else arith.Constant(start, type)
+
+
 @singledispatch
 def _lowered(op: Operation, expand: Expander) -> Lowered:
     """What takes the op's place: a detached op, or values."""
@@ -124,7 +131,7 @@ def _(op: affine.Parallel, expand: Expander) -> Lowered:
         [expand.greatest(*bound) for bound in op.lower_bounds],
         [expand.least(*bound) for bound in op.upper_bounds],
         [constant(step, index) for step in op.steps],
-        [constant(identity(kind, type), type) for kind, type in kinds],
+        [expand.builder.value(_starting_value(kind, type)) for kind, type in kinds],
     )
     end = _move_body(op.body, loop.body, scf.Reduce)
     for kind, region in zip(op.reductions, end.regions, strict=True):

@@ -60,3 +60,12 @@ mlfunc @last(%n : index) -> i32 {
   %r = load %cell[] : memref<i32>
   return %r : i32
 }
+// -----
+// `assign` has no identity, so a reduction of what is no number starts as poison.
+// passes: lower-affine
+func.func @last(%m: memref<8xf32>) -> memref<8xf32> {
+  %r = affine.parallel (%i) = (0) to (2) reduce ("assign") -> memref<8xf32> {
+    affine.yield %m : memref<8xf32>
+  }
+  return %r : memref<8xf32>
+}
