@@ -11,7 +11,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import re
 from functools import partial
 from typing import Any
 
@@ -20,11 +19,9 @@ from mlirpy.cli.console import Exit, UsageError
 from mlirpy.cli.parallel import natural, positive
 from mlirpy.fuzz.checking.campaign import Campaign, FuzzerError
 from mlirpy.fuzz.checking.deadlines import OutOfTime, time_limit
-from mlirpy.fuzz.checking.pass_files import NoPassFound, pass_in_file
+from mlirpy.fuzz.checking.pass_files import NoPassFound, file_and_name, pass_in_file
 from mlirpy.fuzz.checking.subjects import Command, InProcess, Isolated, Subject
 from mlirpy.rewrite import PipelineError
-
-_PYTHON_FILE = re.compile(r"(.*\.py)(?::([\w-]+))?", re.DOTALL)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -79,10 +76,10 @@ def _subject(args: argparse.Namespace) -> tuple[Subject, list[str]]:
     if args.command:
         return Command(args.command), paths
     my_pass: Any = named[0]
-    if file := _PYTHON_FILE.fullmatch(my_pass):
+    if file := file_and_name(my_pass):
         try:
             with time_limit(args.timeout):
-                my_pass = pass_in_file(*file.groups())
+                my_pass = pass_in_file(*file)
         except NoPassFound as error:
             raise UsageError(str(error)) from None
     try:

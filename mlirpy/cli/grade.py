@@ -1,6 +1,6 @@
 """Run students' passes over benchmark programs: is each correct, and how much does it save?
 
-  mlirpy grade my_pass.py                       one submission
+  mlirpy grade my_pass.py                       one submission; or my_pass.py:NAME
   mlirpy grade submissions/ -j 4 --format csv   each Python file, executable or folder in it
   mlirpy grade --command './my-opt --fold'      it reads modern text and prints the result
   mlirpy grade -p mem2reg,cse                   a pipeline, to compare with
@@ -26,16 +26,20 @@ from mlirpy.course.catalogue import Benchmark, benchmark, benchmarks
 from mlirpy.course.gradebook import RATIOS, Row, as_csv, explained, program_row, summary_row
 from mlirpy.course.grading import Limits, grade_all
 from mlirpy.course.judging import Grade, Judge
-from mlirpy.course.submissions import Submission, submission_at, submissions_in
+from mlirpy.course.submissions import (
+    Submission,
+    pipeline_submission,
+    submission_at,
+    submission_named,
+    submissions_in,
+)
 from mlirpy.diagnostics.messages import plural, shorten
 from mlirpy.diagnostics.rendering import visible
 from mlirpy.fuzz.checking.children import orderly_ending
 from mlirpy.rewrite import PipelineError
-from mlirpy.rewrite.pipelines import stages_of
 
 Graded = Sequence[tuple[str, list[Grade]]]
 
-_MEGABYTES = range(16, 1 << 30)
 _MAX_SHOWN = 600
 _MAX_NAME = 35
 
@@ -59,8 +63,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Exit:
-    if args.memory not in _MEGABYTES:
-        raise UsageError(f"`--memory` must be from {_MEGABYTES[0]} to {_MEGABYTES[-1]} megabytes")
+    try:
+        limits = Limits(args.timeout, args.memory)
+    except ValueError as error:
+        raise UsageError(f"`--timeout` and `--memory`: {error}") from None
     if not os.path.isdir(os.path.dirname(args.output) or ".") or os.path.isdir(args.output):
         raise UsageError(f"`{args.output}` cannot be written")  # Better now than after an hour.
     programs = _programs(args.programs)
@@ -73,7 +79,7 @@ def run(args: argparse.Namespace) -> Exit:
         console.report(error.diagnostics)
         return Exit.BAD_CALL
     judges = [Judge(each, args.seed) for each in progress.track(programs, len(programs), "reading")]
-    work = grade_all(submissions, judges, Limits(args.timeout, args.memory), args.jobs)
+    work = grade_all(submissions, judges, limits, args.jobs)
     with orderly_ending(), closing(work):
         grades = list(progress.track(work, len(submissions) * len(judges), "grading"))
     count = len(judges)
@@ -101,11 +107,13 @@ def _programs(flags: list[str]) -> list[Benchmark]:
 def _submissions(args: argparse.Namespace) -> list[Submission]:
     if args.each is not None and "{}" not in args.each:
         raise UsageError("`--each` needs `{}` where the submission's path should go")
+    if not all(line.strip() for line in args.command):
+        raise UsageError("`--command` needs a command line")
     found: list[Submission] = []
     for word in args.paths:
         if not os.path.exists(word):
             try:
-                found.append(_pipeline(word))
+                found.append(submission_named(word))
             except PipelineError:
                 raise UsageError(f"`{word}`: no such file or directory, nor a pipeline") from None
         elif os.path.isdir(word):
@@ -121,15 +129,10 @@ def _submissions(args: argparse.Namespace) -> list[Submission]:
         else:
             found.append(submission_at(Path(word), word, args.each))
     found += [Submission(line, command=line, is_handed_in=False) for line in args.command]
-    found += map(_pipeline, args.pass_pipeline)
+    found += map(pipeline_submission, args.pass_pipeline)
     if not found:
         raise UsageError("name a submission, a folder of them, or `--command CMD`")
     return found
-
-
-def _pipeline(line: str) -> Submission:
-    stages = stages_of([line])
-    return Submission(line, lambda: stages)
 
 
 def _listed(program: Benchmark) -> Row:

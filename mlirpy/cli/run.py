@@ -102,9 +102,18 @@ def _argument(word: str) -> Any:
     readers: list[Any] = [int, lambda text: int(text, 0), float, json.loads]
     for read in readers:
         with suppress(ValueError, RecursionError):
-            return read(word)
+            return _from_plain(read(word))
     wanted = "a number, a JSON list such as `[1, 2]`, or a `.npy` file"
     raise UsageError(f"cannot read the argument `{shorten(word, 60)}`: expected {wanted}")
+
+
+def _from_plain(value: Any) -> Any:
+    """The reverse of `_plain`, so that what one run prints, another can be given."""
+    if isinstance(value, list):
+        return list(map(_from_plain, value))
+    if isinstance(value, str) and value in ("nan", "inf", "-inf"):
+        return float(value)
+    return POISON if value == "poison" else value
 
 
 def _array(path: str) -> Any:

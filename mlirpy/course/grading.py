@@ -11,16 +11,18 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from mlirpy.course.catalogue import Benchmark, benchmark, benchmarks
 from mlirpy.course.judging import VERDICT_OF, Grade, Judge
-from mlirpy.course.submissions import Submission, submission_at
+from mlirpy.course.submissions import Submission, submission_named
+from mlirpy.extras import MissingExtra
 from mlirpy.fuzz.checking.children import Child, spread
-from mlirpy.fuzz.checking.subjects import CommandNotRunnable
+from mlirpy.fuzz.checking.subjects import CommandNotRunnable, InProcess
 from mlirpy.rewrite.registered import registered_passes
 
+_MAX_SECONDS = 1_000_000
+_MEGABYTES = range(16, 1 << 30)
 _HANGS_BEFORE_GIVING_UP = 3
 _SECONDS_TO_RUN = 20  # A last resort: what stops an endless program is its count of ops.
 
@@ -32,10 +34,17 @@ class Limits:
     seconds: float = 10.0
     megabytes: int = 1024
 
+    def __post_init__(self) -> None:
+        if not (0 < self.seconds <= _MAX_SECONDS and self.megabytes in _MEGABYTES):
+            memory = f"the memory from {_MEGABYTES[0]} to {_MEGABYTES[-1]} megabytes"
+            raise ValueError(
+                f"the time must be over 0 and up to {_MAX_SECONDS} seconds, and {memory}"
+            )
+
 
 def grade(
     submission: Any,
-    programs: Iterable[Benchmark | str] | None = None,
+    programs: Iterable[Benchmark | str] | Benchmark | str | None = None,
     *,
     timeout: float = Limits.seconds,
     megabytes: int = Limits.megabytes,
@@ -44,18 +53,21 @@ def grade(
 ) -> list[Grade]:
     """A grade for each program: by default, all of `benchmarks()`.
 
-    The submission is a path, or a pass itself: a function, patterns, or a pipeline string.
+    The submission is a path, `FILE.py:NAME`, or a pass itself: a function, patterns or a pipeline.
     """
-    chosen = benchmarks() if programs is None else programs
-    judges = [Judge(p if isinstance(p, Benchmark) else benchmark(p), seed) for p in chosen]
-    if isinstance(submission, os.PathLike) or (
-        isinstance(submission, str) and (submission.endswith(".py") or os.path.exists(submission))
-    ):
-        os.stat(submission)  # A missing file is the caller's mistake, not the student's.
-        handed_in = submission_at(Path(submission), str(submission))
+    limits = Limits(timeout, megabytes)
+    if jobs < 0:
+        raise ValueError(f"`jobs` cannot be negative, but is {jobs}")
+    if isinstance(submission, os.PathLike):
+        os.stat(submission)  # Or else it would pass for a pipeline.
+    if isinstance(submission, str | os.PathLike):
+        handed_in = submission_named(os.fspath(submission))
     else:
-        handed_in = Submission("the pass", lambda: submission)
-    return list(grade_all([handed_in], judges, Limits(timeout, megabytes), jobs))
+        handed_in = Submission(InProcess(submission).name, lambda: submission, is_handed_in=False)
+    chosen = benchmarks() if programs is None else programs
+    chosen = [chosen] if isinstance(chosen, Benchmark | str) else chosen
+    judges = [Judge(p if isinstance(p, Benchmark) else benchmark(p), seed) for p in chosen]
+    return list(grade_all([handed_in], judges, limits, jobs))
 
 
 def grade_all(
@@ -87,7 +99,7 @@ def _grade_one(submission: Submission, judge: Judge, limits: Limits) -> Grade:
     try:
         with submission.subject(limits.megabytes) as subject:
             applied = subject.apply(judge.module, limits.seconds)
-    except CommandNotRunnable as error:
+    except (CommandNotRunnable, MissingExtra) as error:
         if not submission.is_handed_in:
             raise
         return judge.failed("crashed", str(error))

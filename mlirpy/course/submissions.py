@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlirpy.fuzz.checking.pass_files import NoPassFound, pass_in_file
+from mlirpy.fuzz.checking.pass_files import NoPassFound, file_and_name, pass_in_file
 from mlirpy.fuzz.checking.subjects import Command, IsolatedAsText, Subject
+from mlirpy.rewrite.pipelines import stages_of
 
 _ENTRY_POINTS = ("run", "submission.py", "main.py")
 
@@ -23,12 +24,27 @@ class Submission:
     load: Callable[[], Any] | None = None
     command: str = ""
     is_handed_in: bool = True
-    """If not, the caller typed the command, and is at fault if it cannot be started."""
+    """If not, the caller typed it, and is at fault if it cannot be started or lacks an extra."""
 
     def subject(self, megabytes: int) -> Subject:
         if self.load:
             return IsolatedAsText(self.name, self.load, megabytes)
         return Command(self.command, megabytes)
+
+
+def submission_named(word: str) -> Submission:
+    """What the caller means by a path, by `FILE.py:NAME`, or by a pipeline."""
+    if os.path.exists(word):
+        return submission_at(Path(word), word)
+    if file := file_and_name(word):
+        os.stat(file[0])  # A missing file is the caller's mistake, not the student's.
+        return Submission(word, lambda: pass_in_file(*file))
+    return pipeline_submission(word)
+
+
+def pipeline_submission(line: str) -> Submission:
+    stages = stages_of([line])
+    return Submission(line, lambda: stages, is_handed_in=False)
 
 
 def submission_at(path: Path, name: str, each: str | None = None) -> Submission:

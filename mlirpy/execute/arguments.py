@@ -32,6 +32,8 @@ class _Loan:
     def __init__(self, given: Any, type: AnyMemRefType) -> None:
         self.given = given
         shape, self.rows = conversions.shape_and_rows(given, type)
+        if not is_array(given) and any(map(is_array, self.rows)):  # They might overlap unseen.
+            raise ArgumentError("expected nested lists or one array, found a list of arrays")
         items = [item for row in self.rows for item in row]
         self.before = conversions.elements_from_python(items, type.element)
         self.buffer = conversions.new_buffer(type, shape, self.before)
@@ -77,7 +79,11 @@ class _ArrayLoan(_Loan):
             return False
         addresses: list[Any] = [*self.addresses(), *other.addresses()]
         is_aligned = len({address % array.itemsize for address in addresses}) == 1
-        if not is_aligned or other.given.itemsize != array.itemsize:
+        is_alike = (other.given.itemsize, other.given.dtype.isnative) == (
+            array.itemsize,
+            array.dtype.isnative,
+        )
+        if not (is_aligned and is_alike):
             raise ArgumentError("it overlaps another argument, but not element by element")
         return True
 
@@ -87,6 +93,8 @@ class _ArrayLoan(_Loan):
 
     def give_back(self) -> None:
         array, buffer, numpy = self.given, self.buffer, sys.modules["numpy"]
+        if buffer.is_constant:  # Whatever changed was written through another argument.
+            return
         changes = self.changes()
         proper = [(n, new) for n, new in changes if new is not None and new is not POISON]
         if proper:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlirpy.execute import printing
@@ -23,6 +23,15 @@ class _CheckedBuffer(Buffer):
     """What an external function stores is checked, wrapped and rounded like any other input."""
 
     __slots__ = ()
+
+    def __len__(self) -> int:
+        if not self.rank:
+            raise TypeError("a memref of rank 0 has no length; its element is `buffer[()]`")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        """Without it, Python would index on past the end, and the program would get the blame."""
+        return iter(self.tolist()[: len(self)])
 
     def __setitem__(self, indices: Sequence[int] | int, element: Any) -> None:
         super().__setitem__(indices, from_python(element, self.element))

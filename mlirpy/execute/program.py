@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from numbers import Real
 from typing import Any, NamedTuple
 
 from mlirpy import verifier
@@ -19,6 +20,7 @@ from mlirpy.execute.externals import ExternalCall, Externals
 from mlirpy.execute.machine import Machine, Step
 from mlirpy.execute.units import Unit
 from mlirpy.ir.attributes import SymbolRefAttr
+from mlirpy.ir.errors import require
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.symbols import SymbolOp, SymbolResolver
@@ -65,6 +67,10 @@ class Program:
             verifier.verify(module)
         self.module = module
         self.externals = {} if externals is None else externals
+        require(self.externals, Mapping, "`externals` as a dict from names to functions")
+        for name, function in self.externals.items():
+            if not callable(function):
+                raise TypeError(f"expected a function for `{name}`, not {function!r}")
         self._symbols = SymbolResolver()
         self._units: dict[tuple[Probes, FunctionLike], Unit] = {}
         self._globals: dict[Operation, Any] = {}
@@ -108,6 +114,8 @@ class Program:
             if echo:
                 _show(text)
 
+        if cache is not None:
+            require(cache, Cache, "a `Cache(size, line, ways)`")
         model = CacheModel(cache) if cache else None
         probes = Probes(steps=True, trace=trace is not None, cache=model is not None)
         externals = Externals(self.externals, write, calls)
@@ -162,6 +170,9 @@ class Program:
         cache: CacheModel | None,
     ) -> Machine:
         unit_of, allowed = partial(self._unit, probes), math.inf if fuel is None else fuel
+        require(allowed, Real, "`fuel` as a number of ops")
+        if trace is not None and not callable(trace):
+            raise TypeError(f"expected `trace` as a function, such as `print`, not {trace!r}")
         return Machine(unit_of, self._symbols, self._globals, externals, allowed, trace, cache)
 
     def _unit(self, probes: Probes, function: FunctionLike) -> Unit:

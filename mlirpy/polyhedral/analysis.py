@@ -12,6 +12,7 @@ from typing import Literal
 
 from mlirpy.dialects import affine
 from mlirpy.ir import IsolatedFromAbove, Loop, Operation, Value
+from mlirpy.ir.errors import require
 from mlirpy.polyhedral.errors import TooHard
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.places import name_of
@@ -61,6 +62,7 @@ def dependences(op: Operation, *, arguments_may_overlap: bool = False) -> list[D
     There is one for each source, sink and carrying loop. It holds for some values of the symbols.
     Two memref arguments are taken not to overlap, unless `arguments_may_overlap`.
     """
+    require(op, Operation, "a loop, a function or a module")
     found: list[Dependence] = []
     for root in (
         op,

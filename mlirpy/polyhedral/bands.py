@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from numbers import Integral
 
 from mlirpy.dialects import affine
 from mlirpy.ir import Operation, Value
@@ -32,9 +33,11 @@ def require_loops(*loops: object) -> None:
             raise bad_nest(f"this loop {state}", loop.location)
 
 
-def require_positive(number: int, role: str) -> None:
-    if not isinstance(number, int) or number < 1:
+def positive(number: object, role: str) -> int:
+    """As a plain `int`: one of NumPy's would overflow."""
+    if not isinstance(number, Integral) or int(number) < 1:
         raise ValueError(f"{role} must be a positive integer, not {number!r}")
+    return int(number)
 
 
 def only_inner_loop(loop: affine.For) -> affine.For | None:

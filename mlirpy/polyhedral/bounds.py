@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.ir import MemRefType, Operation
+from mlirpy.ir.errors import require
 from mlirpy.ir.interfaces import MemoryAccess
 from mlirpy.polyhedral.errors import TooHard
 from mlirpy.polyhedral.formulas import Formula, Size
@@ -18,6 +19,7 @@ def check_bounds(op: Operation) -> list[Diagnostic]:
 
     An error gives an iteration that is out of range. A warning says what stood in the way of both.
     """
+    require(op, Operation, "a loop, a function or a module")
     found = []
     for inner in op.walk(MemoryAccess):
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from mlirpy import limits
 from mlirpy.dialects import affine
 from mlirpy.ir import Operation
+from mlirpy.ir.errors import require_each
 from mlirpy.polyhedral.analysis import Kind, carried_values, kind_of
 from mlirpy.polyhedral.errors import TooHard, bad_nest
 from mlirpy.polyhedral.formulas import Formulas
@@ -50,7 +52,12 @@ def iteration_space(
     values for which it runs. Only accesses inside the last loop count. With a `window`, each
     variable goes no further than so many steps from its least value.
     """
-    given = {name.removeprefix("%"): value for name, value in (symbols or {}).items()}
+    loops = require_each(loops, affine.For, "`affine.for` ops")
+    if not loops:
+        raise ValueError("expected at least one loop")
+    given = {
+        name.removeprefix("%"): operator.index(value) for name, value in (symbols or {}).items()
+    }
     nest = Nest([loops[-1]], arguments_may_overlap)
     place = nest.places[loops[-1].body.entry]
     shown = [at for at, loop in enumerate(place.loops) if loop in loops]

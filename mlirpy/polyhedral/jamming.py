@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from mlirpy.dialects import affine
 from mlirpy.ir import Builder, Operation, Value
-from mlirpy.polyhedral.bands import require_loops, require_positive
+from mlirpy.polyhedral.bands import positive, require_loops
 from mlirpy.polyhedral.codegen import (
     A,
     Condition,
@@ -57,7 +57,7 @@ def plan_jam(
     loop: affine.For, factor: int, arguments_may_overlap: bool
 ) -> Callable[[], list[affine.For]]:
     require_loops(loop)
-    require_positive(factor, "the factor")
+    factor = positive(factor, "the factor")
     require_nothing_carried([loop], "after jamming")
     jammer = _Jammer(Nest([loop], arguments_may_overlap), loop, factor)
     change = plan_groups(loop, factor, jammer.fill)

@@ -6,12 +6,12 @@ the checks are of use alone, they are a function `plan_...`, which returns the e
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mlirpy.dialects import affine
 from mlirpy.ir import Builder, IsolatedFromAbove, Value
 from mlirpy.ir.traits import AffineScope
-from mlirpy.polyhedral.bands import Band, require_loops, require_positive
+from mlirpy.polyhedral.bands import Band, positive, require_loops
 from mlirpy.polyhedral.codegen import Operands, derived_name, new_loop, require_fit, set_range
 from mlirpy.polyhedral.errors import bad_nest
 from mlirpy.polyhedral.formulas import Formula
@@ -71,14 +71,13 @@ def tile(
     with another of the loops, they start at multiples of their width.
     """
     loops = [loops] if isinstance(loops, affine.For) else list(loops)
-    sizes = [sizes] * len(loops) if isinstance(sizes, int) else list(sizes)
+    sizes = list(sizes) if isinstance(sizes, Iterable) else [sizes] * len(loops)
     if not loops or len(sizes) != len(loops):
         raise ValueError(
             f"expected some loops and a size for each, not {len(loops)} and {len(sizes)}"
         )
     require_loops(*loops)
-    for size in sizes:
-        require_positive(size, "the size of a tile")
+    sizes = [positive(size, "the size of a tile") for size in sizes]
     require_nothing_carried(loops, "after tiling")
     widths = [require_fit(size * loop.step, loop) for size, loop in zip(sizes, loops, strict=True)]
     band = Band(loops, arguments_may_overlap, spare=len(loops))
@@ -156,7 +155,7 @@ def skew(outer: affine.For, inner: affine.For, factor: int) -> Pair:
     The order stays, so this is always legal. It can make an interchange or tiling legal.
     """
     _require_inside(outer, inner)
-    if not isinstance(factor, int):
+    if not hasattr(factor, "__index__"):
         raise ValueError(f"the factor of a skew must be an integer, not {factor!r}")
     for op in inner.ancestors():
         if op is outer:
@@ -167,7 +166,7 @@ def skew(outer: affine.For, inner: affine.For, factor: int) -> Pair:
         return outer, inner
     (range,) = ranges_of(inner)
     operands = Operands(inner)
-    shift = operands.expr(outer.induction_variable) * factor
+    shift = operands.expr(outer.induction_variable) * int(factor)
     lower, upper = (
         operands.map([result + shift for result in operands.results(bound)])
         for bound in (range.lower, range.upper)

@@ -14,7 +14,7 @@ from mlirpy.dialects import affine
 from mlirpy.dialects.affine.bindings import Binding
 from mlirpy.ir import AffineMap, Builder, Value, erase_ops, index
 from mlirpy.ir.affine_exprs import Dim
-from mlirpy.polyhedral.bands import require_loops, require_positive
+from mlirpy.polyhedral.bands import positive, require_loops
 from mlirpy.polyhedral.codegen import Operands, body_of, copy_ops, new_loop, require_fit, set_range
 from mlirpy.polyhedral.errors import TooHard, bad_nest
 from mlirpy.polyhedral.places import ranges_of
@@ -31,7 +31,7 @@ def unroll(loop: affine.For, factor: int) -> list[affine.For]:
     Returns the unrolled loop, and then the loop for the remaining turns, if there is one.
     """
     require_loops(loop)
-    require_positive(factor, "the factor")
+    factor = positive(factor, "the factor")
 
     def fill(builder: Builder, variables: list[Value], carried: Sequence[Value]) -> Sequence[Value]:
         for variable in variables:

@@ -20,6 +20,7 @@ from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.diagnostics.messages import plural
 from mlirpy.extras import MissingExtra
 from mlirpy.ir import Operation, Value
+from mlirpy.ir.errors import require
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.rewrite import run_passes
 from mlirpy.rewrite.pipelines import Pipeline, Stage, stages_of
@@ -85,6 +86,7 @@ class PassReport:
 
 def pass_report(module: Operation, pipeline: Pipeline) -> PassReport:
     """Run passes on a copy of a module. One that fails is the last stage; nothing is raised."""
+    require(module, Operation, "a module")
     stages = stages_of(pipeline)
     verify(module)
     title = module.location.file if module.location.is_known else "Passes"

@@ -308,3 +308,71 @@ def test_stopping_it_leaves_no_process(tmp_path, jobs, number):
     finally:
         for pid in filter(is_running, pids):
             os.kill(pid, signal.SIGKILL)
+
+
+def test_a_name_picks_one_pass_of_a_file(call):
+    files = {"two.py": SUBTRACTS + "def idle(module): pass"}
+    _, output, _ = call("two.py:idle", "two.py:run", "two.py:gone", "--format", "csv", files=files)
+    rows = rows_of(output)
+    assert [row["verdict"] for row in rows] == ["correct", "wrong", "crashed"]
+    assert rows[2]["message"] == "`two.py` has no pass or pattern called `gone`"
+    assert grade("two.py:idle", "fibonacci")[0].verdict == "correct"
+    assert call("missing.py:run")[0] == 2
+
+
+class Unusual(BaseException):
+    pass
+
+
+def raises_the_unusual(module):
+    raise Unusual("odd")
+
+
+async def never_awaited(module):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("my_pass", "verdict", "words"),
+    [
+        (str, "correct", ""),
+        (lambda module: str(module).replace("arith.remsi", "arith.subi"), "wrong", ""),
+        (lambda module: "done", "invalid", "<returned>:1"),
+        (lambda module: module["main"].clone(), "crashed", "a whole module"),
+        (never_awaited, "crashed", "`async`"),
+        (raises_the_unusual, "crashed", "`Unusual`: odd"),
+    ],
+)
+def test_no_result_of_a_pass_is_passed_over(my_pass, verdict, words):
+    (result,) = grade(my_pass, "fibonacci")
+    assert result.verdict == verdict
+    assert words in result.message
+
+
+def test_a_missing_extra_is_the_callers_fault_unless_a_student_needs_it(call):
+    needy = "from mlirpy.extras import require\ndef run(module): require('absent_extra', 'this')"
+    registered = needy + "\nfrom mlirpy.rewrite import register_pass\nregister_pass('needy')(run)"
+    Path("needy.py").write_text(registered)
+    for words in (["grade", "--programs", "sieve"], ["check-pass", "--variants", "0"]):
+        command = [sys.executable, "-m", "mlirpy", *words, "--load", "needy.py", "-p", "needy"]
+        environment = os.environ | {"PYTHONPATH": str(ROOT)}
+        done = subprocess.run(command, capture_output=True, text=True, env=environment)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert done.stderr.endswith("run `pip install absent_extra`\n")
+    _, output, _ = call("class", "--format", "csv", files={"class/a.py": needy, "class/b.py": IDLE})
+    assert [row["verdict"] for row in rows_of(output)] == ["crashed", "correct"]
+
+
+@pytest.mark.parametrize(
+    ("submission", "options", "error"),
+    [
+        (3, {}, TypeError),
+        ("no-such-pass", {}, mlirpy.IRError),
+        ("cse", {"timeout": -1}, ValueError),
+        ("cse", {"megabytes": 0}, ValueError),
+        ("cse", {"jobs": -1}, ValueError),
+    ],
+)
+def test_the_callers_mistake_is_raised_rather_than_graded(submission, options, error):
+    with pytest.raises(error):
+        grade(submission, "fibonacci", **options)

@@ -161,3 +161,12 @@ def test_npy_files(run, tmp_path):
     for name in ("objects.npy", "text.npy", "absent.npy"):
         status, _, err = run(f"1 2 {name}")
         assert status == 2 and name in err
+
+
+def test_a_printed_list_can_be_passed_again(tmp_path, capsys):
+    path, printed = tmp_path / "same.mlir", '[1.5, "nan", "inf", "-inf", "poison"]'
+    path.write_text(
+        "func.func @main(%v: vector<5xf32>) -> vector<5xf32> { return %v : vector<5xf32> }"
+    )
+    assert main(["run", str(path), printed]) == 0
+    assert capsys.readouterr().out == printed + "\n"

@@ -270,3 +270,44 @@ def test_a_value_of_another_type_passes_through_as_it_is(thing):
       return %y : !demo.t
     }"""
     assert mlirpy.run(mlirpy.parse(text), "main", thing, externals={"echo": lambda x: x}) is thing
+
+
+def test_a_read_only_view_follows_writes_through_another_argument(numpy):
+    array = numpy.arange(1, 4, dtype="int32")
+    shift().run("shift", numpy.broadcast_to(array[:1], 3), array)
+    assert array.tolist() == [2, 4, 4]
+
+
+def test_overlaps_that_cannot_be_followed_are_refused(numpy):
+    array = numpy.arange(4, dtype="int32")
+    with pytest.raises(ArgumentError, match="not element by element"):
+        shift().run("shift", array, array.view(array.dtype.newbyteorder()))
+    with pytest.raises(ArgumentError, match="a list of arrays"):
+        identity("memref<2x2xi32>", [array[:2], array[1:3]])
+    assert identity("tensor<2x2xi32>", [array[:2], array[1:3]]) == [[0, 1], [1, 2]]
+
+
+def test_an_external_function_can_loop_over_a_memref():
+    module = mlirpy.parse("""func.func private @look(memref<?x2xi32>) -> i32
+    func.func @f(%m: memref<?x2xi32>) -> i32 {
+      %x = call @look(%m) : (memref<?x2xi32>) -> i32
+      return %x : i32
+    }""")
+    externals = {"look": lambda buffer: 100 * len(buffer) + sum(map(sum, buffer))}
+    assert mlirpy.run(module, "f", [[1, 2], [3, 4], [5, 6]], externals=externals) == 321
+
+
+@pytest.mark.parametrize(
+    ("option", "given", "words"),
+    [
+        ("fuel", "9", "number of ops"),
+        ("trace", True, "such as `print`"),
+        ("cache", (1024, 64, 2), "size, line, ways"),
+        ("externals", [print], "a dict"),
+        ("externals", {"ask": 3}, "a function for `ask`"),
+    ],
+)
+def test_an_option_of_the_wrong_sort_is_named(option, given, words):
+    options = {option: given}
+    with pytest.raises(TypeError, match=words):
+        Program(shift().module, options.pop("externals", None)).record("shift", [], [], **options)

@@ -428,3 +428,21 @@ print([main([*call, {str(STENCIL)!r}]) for call in calls])"""
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.endswith("[0, 2, 2]\n")
     assert done.stderr.count("pip install islpy") == 2
+
+
+def test_sizes_and_factors_may_be_numpy_integers():
+    numpy = pytest.importorskip("numpy")
+    texts = []
+    for two in (2, numpy.int8(2)):
+        module = mlirpy.load(STENCIL)
+        loops = polyhedral.tile(polyhedral.skew(*module.walk(affine.For), two), two * 50)
+        polyhedral.unroll(loops[-1], two)
+        texts.append(str(module))
+    assert texts[0] == texts[1]
+
+
+@pytest.mark.parametrize("name", ["dependences", "check_bounds", "iteration_space"])
+@pytest.mark.parametrize("given", [None, "stencil.mlir", [None]])
+def test_what_is_no_op_is_refused(name, given):
+    with pytest.raises(TypeError, match="expected a"):
+        getattr(polyhedral, name)(given)

@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import inspect
+import re
 from typing import Any
 
 from mlirpy.rewrite import Pattern
 from mlirpy.rewrite.registered import registered_passes
 from mlirpy.scripts import load_script
 
+_PYTHON_FILE = re.compile(r"(.*\.py)(?::([\w-]+))?", re.DOTALL)
 _USUAL_NAMES = ("my_pass", "run_pass", "run", "transform", "optimize", "optimise", "main")
 
 
 class NoPassFound(ValueError):
     """The file holds no pass, or several that might be meant."""
+
+
+def file_and_name(word: str) -> tuple[str, str | None] | None:
+    """The parts of `FILE.py` or `FILE.py:NAME`; None for any other word."""
+    found = _PYTHON_FILE.fullmatch(word)
+    return found and (found[1], found[2])
 
 
 def pass_in_file(path: str, name: str | None = None) -> Any:

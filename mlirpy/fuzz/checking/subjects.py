@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import io
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -12,10 +13,13 @@ from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.messages import shorten
 from mlirpy.diagnostics.rendering import visible
 from mlirpy.dialects.builtin import Module
+from mlirpy.extras import MissingExtra
 from mlirpy.fuzz.checking.children import Child, ChildDied, ending
 from mlirpy.fuzz.checking.deadlines import OutOfTime, time_limit
+from mlirpy.fuzz.checking.pass_files import NoPassFound
 from mlirpy.fuzz.checking.shell import MAX_OUTPUT, NOT_RUNNABLE, run_command
 from mlirpy.ir import Operation
+from mlirpy.ir.functions import FunctionLike
 from mlirpy.reading import parse
 from mlirpy.rewrite import Pattern, apply_patterns
 from mlirpy.rewrite.driver import rewrite_observer
@@ -91,15 +95,18 @@ class InProcess(Subject):
             with redirect_stdout(_Sink()), redirect_stderr(_Sink()), time_limit(seconds):
                 for stage in self._stages:
                     applied.kind, applied.pass_name = "crash", stage.name
-                    copy = _run(stage, copy)
+                    result = _run(stage, copy)
                     applied.kind = "invalid"
+                    copy = result if isinstance(result, Module) else _read(result, "<returned>")
                     snapshot(None)
                     verify(copy)
             applied.module, applied.kind = copy, None
         except OutOfTime as error:
             applied.kind, applied.message = "timeout", _too_slow(seconds)
             applied.pattern = _running_pattern(error)
-        except (Exception, SystemExit) as error:
+        except (KeyboardInterrupt, MissingExtra):  # Neither is a fault of the pass.
+            raise
+        except BaseException as error:
             culprit = "the pass" if applied.kind == "crash" else "verifying its result"
             applied.message = str(explain_exception(error, culprit)[0])
             applied.pattern = _running_pattern(error)
@@ -121,15 +128,20 @@ def _stages(my_pass: Any) -> list[Stage]:
     return stages_of(parts)
 
 
-def _run(stage: Stage, module: Module) -> Module:
-    """A pass that returns a new module, rather than edit the old one, is taken at its word."""
+def _run(stage: Stage, module: Module) -> Module | str:
+    """A pass that returns a new module or its text, rather than edit it, is taken at its word."""
     if stage.anchors:
         run_stage(module, stage)
         return module
     returned = stage.function(module, **stage.options)
     if hasattr(returned, "__next__"):  # A generator of remarks does its work as they are read.
         list(returned)  # type: ignore[call-overload]
-    return returned if isinstance(returned, Module) else module
+    if inspect.iscoroutine(returned):
+        returned.close()
+        raise TypeError("a pass cannot be `async`: nothing would wait for it")
+    if isinstance(returned, FunctionLike) and returned.block is None and not returned.is_erased:
+        raise TypeError("a pass must return a whole module, not a function that is in none")
+    return returned if isinstance(returned, Module | str) else module
 
 
 def _running_pattern(error: BaseException) -> str | None:
@@ -163,6 +175,10 @@ class Isolated(Subject):
             return Applied(kind="timeout", message=_too_slow(seconds))
         except ChildDied as error:
             return Applied(kind="crash", message=str(error).replace("a child", "the pass's"))
+        except MissingExtra:
+            raise
+        except NoPassFound as error:
+            return Applied(kind="crash", message=str(error))
         except Exception as error:  # It could not be loaded, or its result could not be sent.
             return Applied(kind="crash", message=str(explain_exception(error, "the pass")[0]))
 
@@ -218,10 +234,14 @@ class Command(Subject):
         return _read_result(output)
 
 
+def _read(text: str | bytes, filename: str) -> Module:
+    result = parse(text, filename)
+    return to_modern(result) if result.is_classic else result
+
+
 def _read_result(printed: bytes) -> Applied:
     try:
-        result = parse(printed, "<after>")
-        return Applied(to_modern(result) if result.is_classic else result)
+        return Applied(_read(printed, "<after>"))
     except IRError as error:
         return Applied(kind="invalid", message=str(error.diagnostics[0]), text=_shown(printed))
 
