@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirpy.flow.declarations import LABEL, LOOP, SELECTION
 from mlirpy.flow.structure import Structure
 from mlirpy.flow.violations import StructureError, Violation
 from mlirpy.ir import Operation, Region
+from mlirpy.ir.anchors import NAMING_BLOCKS
 
 
 def is_structured(func: Operation | Region) -> bool:
@@ -32,5 +32,5 @@ def _violations(root: Operation | Region) -> Iterator[Violation]:
 
 
 def _has_branches_or_declarations(region: Region) -> bool:
-    keys = (LABEL, LOOP, SELECTION)
-    return any(op.successors or op.attributes.keys() & keys for block in region for op in block)
+    ops = (op for block in region for op in block)
+    return any(op.successors or op.attributes.keys() & NAMING_BLOCKS for op in ops)

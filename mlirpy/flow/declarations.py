@@ -19,7 +19,7 @@ from mlirpy.ir import Block, DictionaryAttr, Operation, Region, ReturnLike, Stri
 from mlirpy.ir.anchors import NAMING_BLOCKS
 from mlirpy.ir.editing import fresh_labels
 
-LABEL, LOOP, SELECTION = "flow.label", "flow.loop", "flow.selection"
+LABEL, LOOP, SELECTION = NAMING_BLOCKS
 _ROLES = {SELECTION: ("merge",), LOOP: ("merge", "continue")}
 _ENDINGS = {
     cf.Br: Ending.JUMP,
@@ -108,14 +108,14 @@ def _declare(header: Block, key: str, outline: Outline) -> None:
     for block in named:
         if _label(block) is None and block.terminator is None:
             raise _error(block, "needs a terminator to carry its label")
-    labels = {role: label_for(b, role) for role, b in zip(_ROLES[key], named, strict=True)}
+    labels = {role: _label_for(b, role) for role, b in zip(_ROLES[key], named, strict=True)}
     assert header.terminator is not None
     for other in _ROLES:
         header.terminator.attributes.pop(other, None)
     header.terminator.attributes[key] = DictionaryAttr.of(labels)
 
 
-def label_for(block: Block, stem: str) -> StringAttr:
+def _label_for(block: Block, stem: str) -> StringAttr:
     """The block's label. If it has none, it gets one that starts with `stem`."""
     assert block.terminator is not None and block.region is not None
     label = _label(block)

@@ -63,6 +63,7 @@ class Structure(Generic[B]):
 
     @staticmethod
     def from_outlines(outlines: Mapping[B, Outline]) -> Structure[B]:
+        """The first block is the entry. This lets a caller try an edit without making it."""
         structure: Structure[B] = object.__new__(Structure)
         structure._build(outlines)
         return structure

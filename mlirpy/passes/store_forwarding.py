@@ -1,44 +1,35 @@
 """Store-to-load forwarding: a load gives what the last store to its place put there.
 
-Take the nearest store to the place that dominates the load, and search back from the load to that
-store for a write that may interfere. The search leaps from one write that might to the one before.
-As in SSA construction (Cytron and others, 1991), it needs to stop only at such writes and at the
-joins in their iterated dominance frontier.
+Take the nearest store to the place that dominates the load. Unless something on the way between
+them may write there, the load is replaced by the stored value.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from functools import cached_property
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from mlirpy.analysis import Dominance
 from mlirpy.analysis.steps import Step, StepGraph
 from mlirpy.dialects import agg
-from mlirpy.dialects.agg.memory import AccessMark
 from mlirpy.dialects.agg.types import part_type
 from mlirpy.graphs.dominators import DominatorTree, Landmarks
-from mlirpy.ir import Builder, Frees, FunctionLike, IsolatedFromAbove, Operation, Value, Writes
+from mlirpy.ir import Builder, FunctionLike, Operation
 from mlirpy.ir.components import PathKind
 from mlirpy.ir.editing import leans_on
-from mlirpy.ir.roles import is_address
+from mlirpy.passes.interference import Interference
 from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.unread_memory import erase_unread_memory
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.replacing import hand_over
 from mlirpy.rewrite.sweeping import erase_with_producers
 from mlirpy.walkers import AliasAnalysis, Path
-from mlirpy.walkers.aliasing import key_of, spelling_of
-from mlirpy.walkers.channels import Channel, Channels
-from mlirpy.walkers.escaping import is_hidden, is_plain_data
-from mlirpy.walkers.places import Load, Store
+from mlirpy.walkers.aliasing import key_of
+from mlirpy.walkers.escaping import is_plain_data
+from mlirpy.walkers.places import Load, Store, address_of, subscripts_of
 
-# These two keep the time linear.
-_MAX_LEAPS = 256  # In the search from one load, on one channel.
 _MAX_ROUNDS = 8  # Each traces addresses through one more level of memory.
-
-_ALL_MEMORY, _UNHIDDEN_MEMORY = "all", "unhidden"  # Channels for writes that have no place.
 
 
 @register_pass("forward-stores")
@@ -100,24 +91,20 @@ class _Search:
         self._steps = graph.first
         self._tree = DominatorTree(graph.first[function], lambda step: step.successors)
         self._aliases = AliasAnalysis()
-        self._stays_local: dict[Value, bool] = {}
+        self._interference = Interference(self._tree, self._aliases)
         ops = [step.op for step in self._tree.nodes if step.op]
         self.loads = [op for op in ops if isinstance(op, Load)]
-        self._writers = {op: written for op in ops if (written := list(_written_by(op)))}
         stores: dict[Hashable, list[Step]] = defaultdict(list)
         for store in (op for op in ops if isinstance(op, Store)):
             for name in self._names_of(store):
                 stores[name].append(self._steps[store])
         self._stores = {name: Landmarks(self._tree, steps) for name, steps in stores.items()}
-        self._stops: dict[Channel, Landmarks[Step]] = {}
 
     def _names_of(self, access: Operation) -> list[Hashable]:
         """Two accesses that have a name in common are at the same place."""
+        spelling = address_of(access).value, *subscripts_of(access)
         places = self._aliases.places(access)
-        return [
-            spelling_of(access),
-            *(key_of(p) for p in places if len(places) == 1 and p.is_exact),
-        ]
+        return [spelling, *(key_of(p) for p in places if len(places) == 1 and p.is_exact)]
 
     def _wholes_of(self, load: Load) -> dict[Hashable, Path]:
         """The names of the load's place and of what holds that, each with the path from there."""
@@ -134,82 +121,10 @@ class _Search:
             step = self._stores[name].nearest(self._steps[load]) if name in self._stores else None
             if step and isinstance(step.op, Store) and _gives(_Source(step.op, path), load):
                 sources[step] = _Source(step.op, path)
-        if not sources or not self._aliases.places(load):
+        if not sources:
             return None
         store = max(sources, key=lambda step: self._tree.span(step).start)
-        is_quiet = all(self._is_quiet(channel, store, load) for channel in self._heard_by(load))
-        return sources[store] if is_quiet else None
-
-    def _is_quiet(self, channel: Channel, store: Step, load: Load) -> bool:
-        """Whether no write on the channel interferes, on any route from the store to the load."""
-        stops, pending, seen = self._stops_on(channel), [self._steps[load]], set[Step]()
-        for step in pending:
-            stop = stops.nearest(step)
-            if stop is None or stop in seen or self._tree.dominates(stop, store):
-                continue
-            seen.add(stop)
-            if stop.op in self._writers and self._may_write(stop.op, load):
-                return False
-            if len(pending) + len(stop.predecessors) > _MAX_LEAPS:
-                return False
-            pending += filter(self._tree.__contains__, stop.predecessors)
-        return True
-
-    def _stops_on(self, channel: Channel) -> Landmarks[Step]:
-        """The channel's writes, and the joins at which routes with different last writes meet."""
-        if channel not in self._stops:
-            stops = list(self._signals[channel])
-            known = set(stops)
-            for stop in stops:
-                stops += [join for join in self._frontiers[stop] if join not in known]
-                known.update(self._frontiers[stop])
-            self._stops[channel] = Landmarks(self._tree, stops)
-        return self._stops[channel]
-
-    @cached_property
-    def _frontiers(self) -> dict[Step, list[Step]]:
-        return self._tree.frontiers()
-
-    @cached_property
-    def _channels(self) -> Channels:
-        subjects = (s for written in self._writers.values() for s in written if s is not None)
-        return Channels(self._aliases, [p for s in subjects for p in self._aliases.places(s)])
-
-    @cached_property
-    def _signals(self) -> dict[Channel, dict[Step, None]]:
-        """The writes on each channel."""
-        signals: dict[Channel, dict[Step, None]] = {}
-        for op, written in self._writers.items():
-            for channel in (channel for subject in written for channel in self._sent_by(subject)):
-                signals.setdefault(channel, {})[self._steps[op]] = None
-        return signals
-
-    def _sent_by(self, written: Value | Operation | None) -> list[Channel]:
-        if written is None:
-            return [_UNHIDDEN_MEMORY]
-        places = self._aliases.places(written)
-        return [c for place in places for c in self._channels.of_write(place)] or [_ALL_MEMORY]
-
-    def _heard_by(self, load: Load) -> list[Channel]:
-        heard = [c for place in self._aliases.places(load) for c in self._channels.of_load(place)]
-        if _UNHIDDEN_MEMORY in self._signals and self._is_exposed(load):
-            heard.append(_UNHIDDEN_MEMORY)
-        return [channel for channel in (*heard, _ALL_MEMORY) if channel in self._signals]
-
-    def _may_write(self, op: Operation, load: Load) -> bool:
-        return any(
-            self._is_exposed(load) if written is None else self._aliases.alias(written, load)
-            for written in self._writers[op]
-        )
-
-    def _is_exposed(self, load: Load) -> bool:
-        """Whether an op with unknown effects may get at what is loaded."""
-        return not all(self._is_hidden(place.root) for place in self._aliases.places(load))
-
-    def _is_hidden(self, root: Value) -> bool:
-        if root not in self._stays_local:
-            self._stays_local[root] = is_hidden(root)
-        return self._stays_local[root]
+        return None if self._interference.is_possible(store, self._steps[load]) else sources[store]
 
 
 def _gives(source: _Source, load: Load) -> bool:
@@ -220,16 +135,3 @@ def _gives(source: _Source, load: Load) -> bool:
             return False
         type = inner
     return type is load.results[0].type
-
-
-def _written_by(op: Operation) -> Iterator[Value | Operation | None]:
-    """What to ask `alias` about; None for any memory that the op can reach."""
-    if isinstance(op, Store):
-        yield op
-    elif op.effects is None or isinstance(op, IsolatedFromAbove):
-        yield None
-    elif not isinstance(op, AccessMark):
-        for effect in op.effects:
-            if isinstance(effect, Writes | Frees):
-                value = effect.value(op)
-                yield value if value is not None and is_address(value) else None

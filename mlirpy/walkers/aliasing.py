@@ -15,7 +15,7 @@ from mlirpy.decorations.moving import stored_entries
 from mlirpy.ir import BlockArgument, Operation, Type, Value
 from mlirpy.ir.interfaces import GlobalAddress
 from mlirpy.ir.shaped_types import AnyMemRefType
-from mlirpy.walkers.places import Place, address_of, is_allocation, places_of, subscripts_of
+from mlirpy.walkers.places import Place, address_of, is_allocation, places_of
 
 Subject = Value | Operation
 
@@ -57,7 +57,7 @@ class AliasAnalysis:
         if len(ours) != 1 or len(theirs) != 1 or ours[0].crossed_join or theirs[0].crossed_join:
             return MAY
         is_one_place = ours[0].is_exact and key_of(ours[0]) == key_of(theirs[0])
-        is_same = is_one_place or spelling_of(a) == spelling_of(b)
+        is_same = is_one_place or (a is b and isinstance(a, Value))
         return MUST if is_same and _type_at(a) is _type_at(b) else MAY
 
     def _are_apart(self, p: Place, q: Place) -> bool:
@@ -103,13 +103,6 @@ def is_one_address(place: Place) -> bool:
 def key_of(place: Place) -> tuple[Hashable, ...]:
     """Two exact places are the same memory if this is equal."""
     return identity_of(place.root), place.holder, place.path
-
-
-def spelling_of(subject: Subject) -> tuple[Hashable, ...]:
-    """Two subjects are the same memory, wherever that is, if this is equal."""
-    if isinstance(subject, Value):
-        return (subject,)
-    return address_of(subject).value, *subscripts_of(subject)
 
 
 def identity_of(root: Value) -> Hashable:

@@ -55,8 +55,10 @@ class ValueDownWalker(DownWalker[P]):
 
     def walk_down_default(self, use: Use, path: P) -> Outcome:
         op, roles = use.op, self._walk.links.out_of(use)
-        is_open = op.successors or any(field.arity == "many" for field in op.schema.results)
-        if len(roles) > (0 if is_open else 1) and all(isinstance(r, Projects) for r in roles):
+        # A destructure of a 1-tuple offers all the parts too, unlike an extract, which picks one.
+        may_offer_several = op.successors or any(f.arity == "many" for f in op.schema.results)
+        offers_all = len(roles) > 1 or (roles and may_offer_several)
+        if offers_all and all(isinstance(role, Projects) for role in roles):
             rest = path.pop_if_matches(PathKind.ANY_VALUES)
             if rest is not None:
                 return self.walk_down_all_results(op, rest)

@@ -59,8 +59,9 @@ class ValueUpWalker(UpWalker[P]):
             if isinstance(parts[0], ConstructsEmpty):
                 return self.root_def(value, path)
             op = use_of(parts[0]).op
-            is_open = any(field.arity == "many" for field in op.schema.operands)
-            if len(parts) == len(links) and op is value.owner and (is_open or len(parts) > 1):
+            # Making a 1-tuple takes all the parts too, unlike making a box, which has only one.
+            takes_several = len(parts) > 1 or any(f.arity == "many" for f in op.schema.operands)
+            if takes_several and len(parts) == len(links) and op is value.owner:
                 return self.walk_up_all_operands(op, rest)
         return super().walk_up_default(value, path)
 

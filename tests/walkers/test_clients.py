@@ -70,9 +70,10 @@ func.func @callee(%given: !m) { return }"""
 VERDICTS = {
     NO: "heap stack, heap a, heap g, g h, local a, only a, only g, a0 a2, a0 tail0, a_joined0 a2,"
     " made0 made1, rx sy, rx newx, p newx, cell rx, cell p",
-    MAY: "a b, a g, heap made, only made, a tail, local heap, ai a0, ai aj, a a0, a_joined0 a0,"
+    MAY: "a b, a g, heap made, only made, a tail, local heap, ai a0, ai aj, a a0,"
+    " ai ai_again, a_joined0 a0,"
     " made_joined0 made1, rx sx, rx p, leftx rightx, case_a case_b, as_int as_float",
-    MUST: "a a, a2 tail0, ai ai_again, g0 g0_again, leftx leftx_again, p p",
+    MUST: "a a, a2 tail0, g0 g0_again, leftx leftx_again, p p",
 }
 
 

@@ -304,3 +304,29 @@ def test_accesses_that_may_alias_share_a_channel(seed):
         for load in accesses[:40]:
             heard = {c for place in aliases.places(load) for c in channels.of_load(place)}
             assert not any(aliases.alias(op, load) for op in sent if heard.isdisjoint(sent[op]))
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS * 3))
+def test_forwarding_in_any_graph_is_what_a_plain_search_allows(seed):
+    rng, count = random.Random(seed), 7
+    jumps = [rng.choices(range(1, count), k=2) for _ in range(count)]
+    stored = [rng.choice([None, None, 0, 1]) for _ in range(count)]
+    blocks = "".join(
+        f"""^b{at}: %x{at} = affine.load %m[0] : !m %v{at} = "demo.use"(%x{at}) : (i32) -> i32
+        {"" if stored[at] is None else f"affine.store %v{at}, %m[{stored[at]}] : !m"}
+        cf.cond_br %c, ^b{yes}, ^b{no} """
+        for at, (yes, no) in enumerate(jumps)
+    )
+    start = "%m = memref.alloc() : !m affine.store %a, %m[0] : !m cf.br ^b0"
+    module = mlirpy.parse(
+        f"!m = memref<4xi32> func.func @f(%a: i32, %c: i1) {{ {start} {blocks} }}"
+    )
+    last_stores = {(0, "a")}  # Which store may be the last one on entering which block.
+    for _ in range(2 * count):  # Far enough to reach any store, and then any block.
+        for at, name in list(last_stores):
+            last_stores |= {(to, f"v{at}" if stored[at] == 0 else name) for to in jumps[at]}
+    mlirpy.run_passes(module, "forward-stores")
+    for at in {at for at, _ in last_stores}:
+        first, *others = (name for block, name in last_stores if block == at)
+        used = module["f"].value(f"v{at}").owner.operands[0]
+        assert used.name == (f"x{at}" if others else first)
