@@ -15,7 +15,7 @@ from mlirpy.decorations.moving import stored_entries
 from mlirpy.ir import BlockArgument, Operation, Type, Value
 from mlirpy.ir.interfaces import GlobalAddress
 from mlirpy.ir.shaped_types import AnyMemRefType
-from mlirpy.walkers.places import Place, address_of, is_allocation, places_of
+from mlirpy.walkers.places import Place, Traced, address_of, is_allocation, places_of
 
 Subject = Value | Operation
 
@@ -43,11 +43,12 @@ class AliasAnalysis:
 
     def __init__(self) -> None:
         self._places: dict[Subject, list[Place]] = {}
+        self._traced: Traced = {}
         self._restricted: dict[Value, bool] = {}
 
     def places(self, subject: Subject) -> list[Place]:
         if subject not in self._places:
-            self._places[subject] = places_of(subject)
+            self._places[subject] = places_of(subject, self._traced)
         return self._places[subject]
 
     def alias(self, a: Subject, b: Subject) -> Aliasing:

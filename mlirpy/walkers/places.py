@@ -16,6 +16,8 @@ from mlirpy.walkers.up import AddressUpWalker, UpWalker, ValueUpWalker
 
 Load = LoadLike | agg.Load
 Store = StoreLike | agg.Store
+Traced = dict[Value, tuple[Value, Path]]
+"""The root and the path of each address that was found to have only one."""
 
 _ALL_ELEMENTS = Path.parse("i*")
 
@@ -75,19 +77,24 @@ def is_allocation(value: Value) -> bool:
     )
 
 
-def places_of(subject: Value | Operation) -> list[Place]:
-    """Every place that an access may name, or that an address may: a memref names all of itself."""
+def places_of(subject: Value | Operation, traced: Traced | None = None) -> list[Place]:
+    """Every place that an access may name, or that an address may: a memref names all of itself.
+
+    Calls that share `traced` climb a chain of addresses only once.
+    """
     if isinstance(subject, Value):
-        start, path = subject, _ALL_ELEMENTS if isinstance(subject.type, AnyMemRefType) else Path()
+        start = subject
+        inner = _ALL_ELEMENTS if isinstance(subject.type, AnyMemRefType) else Path()
     else:
-        start, path = address_of(subject).value, access_path(subject)
+        start, inner = address_of(subject).value, access_path(subject)
     places = []
-    addresses = _AddressRoots(start, path)
-    for address, path in addresses.found:
+    addresses = _AddressRoots(start, {} if traced is None else traced)
+    for address, outer in addresses.found:
+        path = outer + inner
         if not isinstance(field := address.owner, agg.RefAddr):
             places.append(Place(address, path, None, addresses.crossed_join))
             continue
-        objects = _ObjectRoots(field.reference, Path())
+        objects = _ObjectRoots(field.reference)
         path = path.push(PathKind.HEAP_FIELD, field.index)
         crossed_join = addresses.crossed_join or objects.crossed_join
         places += [Place(root, path, holder, crossed_join) for root, holder in objects.found]
@@ -95,10 +102,10 @@ def places_of(subject: Value | Operation) -> list[Place]:
 
 
 class _Roots(UpWalker[Path]):
-    def __init__(self, value: Value, path: Path) -> None:
+    def __init__(self, value: Value) -> None:
         self.found: dict[tuple[Value, Path], None] = {}
         self.crossed_join = False
-        self.walk(value, path)
+        self.walk(value)
 
     def walk_up(self, value: Value, path: Path) -> Outcome:
         self.crossed_join |= self._walk.links.into(value).is_choice
@@ -109,7 +116,18 @@ class _Roots(UpWalker[Path]):
 
 
 class _AddressRoots(_Roots, AddressUpWalker[Path]):
-    pass
+    def __init__(self, address: Value, traced: Traced) -> None:
+        self._traced = traced
+        super().__init__(address)
+        if len(self.found) == 1 and not self.crossed_join:
+            (traced[address],) = self.found
+
+    def walk_up(self, value: Value, path: Path) -> Outcome:
+        if value not in self._traced:
+            return super().walk_up(value, path)
+        root, outer = self._traced[value]
+        self.root_def(root, outer + path)
+        return None
 
 
 class _ObjectRoots(_Roots, ValueUpWalker[Path]):

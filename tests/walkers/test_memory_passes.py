@@ -11,7 +11,7 @@ from mlirpy.execute import Program
 from mlirpy.fuzz import check_pass
 from mlirpy.fuzz.memory_programs import memory_program
 from mlirpy.graphs.dominators import Landmarks
-from mlirpy.walkers import AliasAnalysis, Forwards, ValueUpWalker, register_roles
+from mlirpy.walkers import AddressUpWalker, AliasAnalysis, Forwards, ValueUpWalker, register_roles
 from mlirpy.walkers.channels import Channels
 from mlirpy.walkers.places import Load, Store
 
@@ -330,3 +330,16 @@ def test_forwarding_in_any_graph_is_what_a_plain_search_allows(seed):
         first, *others = (name for block, name in last_stores if block == at)
         used = module["f"].value(f"v{at}").owner.operands[0]
         assert used.name == (f"x{at}" if others else first)
+
+
+def test_forwarding_climbs_a_chain_of_addresses_once(monkeypatch):
+    steps, step = [], AddressUpWalker.walk_up_default
+    monkeypatch.setattr(AddressUpWalker, "walk_up_default", lambda *a: steps.append(a) or step(*a))
+    links = "".join(
+        f"""%p{n + 1} = agg.index_addr %p{n}, %one : (!p, index) -> !p
+        agg.store {"%b" if n else "%a"}, %p{n + 1} : (i32, !p) -> () """
+        for n in range(100)
+    )
+    start = "%one = arith.constant 1 : index %p0 = agg.copy %p : (!p) -> !p"
+    f = after("forward-stores", f"{start} {links} %x = agg.load %p1 : (!p) -> i32")
+    assert returned(f) == "%a" and len(steps) < 300
