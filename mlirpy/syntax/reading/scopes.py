@@ -127,7 +127,9 @@ class ValueScopes:
     def finish(self) -> set[Operation]:
         """Report the names that were never defined. Returns the `misusers`."""
         names_in = cache(self._names_in)
-        in_text_order = sorted(self._awaited.items(), key=lambda item: item[1][0].location.start)
+        in_text_order = sorted(
+            self._awaited.items(), key=lambda item: item[1][0].owner.location.start
+        )
         for count, (key, (stand_in, token)) in enumerate(in_text_order):
             error = Diagnostic(
                 "undefined-value", f"`{key}` is not defined", self._reader.locate(token)
