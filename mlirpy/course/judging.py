@@ -7,7 +7,6 @@ inputs. Those are counted too, which shows up a short cut that only the listed a
 from __future__ import annotations
 
 from dataclasses import dataclass
-from random import Random
 from typing import Literal, NamedTuple
 
 from mlirpy.course.catalogue import Benchmark, Counts, size_of
@@ -15,7 +14,7 @@ from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.dialects.builtin import Module
 from mlirpy.fuzz.checking.behaviour import Runner, listed
 from mlirpy.fuzz.checking.comparing import Baseline, Case, public_functions
-from mlirpy.fuzz.checking.inputs import Inputs, default_inputs
+from mlirpy.fuzz.checking.inputs import Inputs, default_inputs, seeded
 from mlirpy.fuzz.checking.subjects import Kind
 from mlirpy.fuzz.copying import modern_copy
 from mlirpy.scripts import line_of_file
@@ -90,7 +89,7 @@ class Judge:
         """Both ends of the ranges, points inside them, and neighbours of the listed arguments."""
         given, ranges = self.benchmark.arguments, self.benchmark.further
         if ranges:
-            random = Random(f"{seed} {self.benchmark.name}")
+            random = seeded(seed, self.benchmark.name)
             found = [tuple(values[end] for values in ranges) for end in (0, -1)]
             for _ in range(_RANDOM_INPUTS):
                 found.append(tuple(random.randrange(r.start, r.stop) for r in ranges))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mlirpy.execute import printing
@@ -31,7 +32,7 @@ class _CheckedBuffer(Buffer):
 
     def __iter__(self) -> Iterator[Any]:
         """Without it, Python would index on past the end, and the program would get the blame."""
-        return iter(self.tolist()[: len(self)])
+        return islice(self.tolist(), len(self))
 
     def __setitem__(self, indices: Sequence[int] | int, element: Any) -> None:
         super().__setitem__(indices, from_python(element, self.element))

@@ -41,7 +41,7 @@ def _number(number: Any) -> str:
     if isinstance(number, tuple):
         return f"({','.join(map(_number, number))})"
     if not isinstance(number, float):
-        return str(number)
+        return str(number if number.bit_length() <= 64 else i64.wrap(number))  # As C would see it.
     return "-nan" if math.isnan(number) and math.copysign(1, number) < 0 else f"{number:g}"
 
 

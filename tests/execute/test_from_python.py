@@ -311,3 +311,13 @@ def test_an_option_of_the_wrong_sort_is_named(option, given, words):
     options = {option: given}
     with pytest.raises(TypeError, match=words):
         Program(shift().module, options.pop("externals", None)).record("shift", [], [], **options)
+
+
+def test_printing_takes_the_low_64_bits(capsys):
+    module = mlirpy.parse("""func.func private @printI64(i20000)
+    func.func @main(%x: i20000) {
+      call @printI64(%x) : (i20000) -> ()
+      return
+    }""")
+    mlirpy.run(module, "main", 2**19000 + 5)
+    assert capsys.readouterr().out == "5"

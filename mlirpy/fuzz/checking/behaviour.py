@@ -20,7 +20,7 @@ from mlirpy.execute import Program
 from mlirpy.execute.externals import ExternalCall
 from mlirpy.execute.printing import function_for
 from mlirpy.execute.program import Tracer
-from mlirpy.fuzz.checking.inputs import Inputs, ValueMaker, can_make
+from mlirpy.fuzz.checking.inputs import Inputs, ValueMaker, can_make, spelling
 from mlirpy.ir import FunctionLike
 from mlirpy.ir.shaped_types import AnyMemRefType
 from mlirpy.runtime import POISON, AssertionFailed, Buffer, Fault
@@ -54,7 +54,7 @@ class Behaviour:
 
 
 def listed(values: Any) -> str:
-    return ", ".join(shorten(repr(value), 200) for value in values)
+    return ", ".join(shorten(spelling(value), 200) for value in values)
 
 
 class Runner:

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from random import Random
 from typing import Any, NamedTuple
 
 from mlirpy.dialects.builtin import Module
@@ -15,7 +14,7 @@ from mlirpy.fuzz.checking.behaviour import Behaviour, listed
 from mlirpy.fuzz.checking.changes import changed_functions
 from mlirpy.fuzz.checking.children import spread
 from mlirpy.fuzz.checking.comparing import Baseline, Case, public_functions
-from mlirpy.fuzz.checking.inputs import default_inputs
+from mlirpy.fuzz.checking.inputs import default_inputs, seeded
 from mlirpy.fuzz.checking.minimising import Minimiser, Witness, failure_of
 from mlirpy.fuzz.checking.plans import Given, Trial, default_plan, plan_for
 from mlirpy.fuzz.checking.reports import Counterexample, Report
@@ -147,7 +146,7 @@ class Campaign:
         self, trial: Trial, baseline: Baseline, runs: Runs
     ) -> tuple[Module, list[Transformation]]:
         variant = baseline.module.clone()
-        seed = Random(f"{self.seed} {trial.name} {trial.variant}").getrandbits(32)
+        seed = seeded(self.seed, trial.name, trial.variant).getrandbits(32)
         steps = list(fuzz_in_place(variant, seed, _STEPS))
         if failure := baseline.compare(variant, runs):
             call = f" on @{failure.case[0]}({listed(failure.case[1])})" if failure.case else ""

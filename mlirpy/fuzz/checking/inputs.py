@@ -29,6 +29,19 @@ _MAX_CELLS_IN_ONE = 1 << 23
 _DISTINCT_ELEMENTS = 61  # A large array repeats these. It is prime, so that rows differ.
 
 
+def seeded(*parts: object) -> Random:
+    """By way of bytes, because the name of a file or a function need not be valid Unicode."""
+    return Random(" ".join(map(str, parts)).encode(errors="surrogatepass"))
+
+
+def spelling(value: Any) -> str:
+    """Like `repr`, which tells -0.0 from 0.0, but it also copes with integers of any width."""
+    try:
+        return repr(value)
+    except ValueError:  # Python refuses to write very long integers in decimal.
+        return hex(value) if isinstance(value, int) else f"[{', '.join(map(spelling, value))}]"
+
+
 @cache
 def boundary_values(type: IntegralType | FloatType) -> tuple[Any, ...]:
     """The most telling come first."""
@@ -51,13 +64,13 @@ def default_inputs(function: FunctionLike, seed: int = 0, count: int = 40) -> li
     if cells > _MAX_CELLS_IN_ONE or not all(map(can_make, types)):
         return []
     count = min(count, max(_MAX_CELLS // (16 * cells + 1), 2))
-    maker = ValueMaker(Random(f"{seed} {function.name}"), _constants_in(function))
+    maker = ValueMaker(seeded(seed, function.name), _constants_in(function))
     if len(types) == 1 and isinstance(types[0], IntegralType | FloatType):
         known = [*boundary_values(types[0]), *maker.near_constants(types[0])]
         found = [(x,) for x in (*known[: max(count - 8, 1)], *maker.several(types[0], 8))]
     else:
         found = list(_tuples(maker, types, _may_overlap(function), count))
-    return list({repr(inputs): inputs for inputs in found}.values())[:count]
+    return list({spelling(inputs): inputs for inputs in found}.values())[:count]
 
 
 def _tuples(

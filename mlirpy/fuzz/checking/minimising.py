@@ -14,7 +14,7 @@ from mlirpy.execute import ArgumentError
 from mlirpy.execute.machine import Step
 from mlirpy.fuzz.checking.behaviour import Behaviour, Runner
 from mlirpy.fuzz.checking.comparing import Baseline, Case, Failure
-from mlirpy.fuzz.checking.inputs import Inputs, default_inputs
+from mlirpy.fuzz.checking.inputs import Inputs, default_inputs, spelling
 from mlirpy.fuzz.checking.subjects import Applied, Snapshot, Subject
 from mlirpy.fuzz.protocol import Transformation
 from mlirpy.fuzz.reducing.drafts import Draft
@@ -100,7 +100,7 @@ class Minimiser:
             verify(draft.module)
         except IRError:
             return False
-        key = f"{draft.module} {draft.inputs}"
+        key = f"{draft.module} {spelling(draft.inputs)}"
         if self._verdicts.get(key) is False:
             return False
         # Each hang costs the whole wait, so the wait is cut short; the result is checked later.
@@ -196,14 +196,14 @@ def _zeroed(value: Any) -> Any:
 def _simpler(value: Any) -> Iterator[Any]:
     """Values nearer to zero."""
     if isinstance(value, list):
-        if repr(zeros := _zeroed(value)) != repr(value):
+        if spelling(zeros := _zeroed(value)) != spelling(value):
             yield zeros
             for at, item in enumerate(value):
                 yield from ([*value[:at], new, *value[at + 1 :]] for new in _simpler(item))
     elif isinstance(value, int | float):
         plain = [type(value)(number) for number in (0, 1, -1, 2, -2, 3)]
-        if repr(value) in (known := list(map(repr, plain))):
-            yield from plain[: known.index(repr(value))]
+        if spelling(value) in (known := list(map(spelling, plain))):
+            yield from plain[: known.index(spelling(value))]
             return
         yield from plain
         if isinstance(value, int):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
-from random import Random
 from typing import NamedTuple
 
 from mlirpy.dialects.builtin import Module
 from mlirpy.fuzz import programs
+from mlirpy.fuzz.checking.inputs import seeded
 from mlirpy.fuzz.copying import modern_copy
 from mlirpy.reading import load, parse
 
@@ -70,7 +70,7 @@ def default_plan(seed: int, variants: int, is_python: bool) -> list[Trial]:
 
 
 def _written(recipe: programs.Recipe, seed: str) -> Module:
-    return parse(recipe.write(Random(f"{seed} {recipe.name}")), recipe.name)
+    return parse(recipe.write(seeded(seed, recipe.name)), recipe.name)
 
 
 def _varied(originals: list[Trial], variants: int) -> list[Trial]:
