@@ -1,6 +1,7 @@
 """Write the reference parts of the manual from the source. `make docs` runs this."""
 
 import inspect
+import runpy
 from itertools import groupby
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from mlirpy.ir.fields import AttrField, ValueField
 from mlirpy.rewrite.registered import registered_passes
 
 DOCS = Path(__file__).parent
-MARK = "<!-- The rest is made from the passes' docstrings by `make docs`. -->\n"
+MARK = "<!-- The rest is made from the source by `make docs`. -->\n"
 HEAD = """# Dialects
 
 Made from the op classes by `make docs`: to change this page, edit them.
@@ -56,13 +57,34 @@ def dialects_page():
     return "\n".join(lines)
 
 
+def written_part(name):
+    return (DOCS / name).read_text(encoding="utf-8").partition(MARK)[0] + MARK
+
+
 def passes_page():
-    written = (DOCS / "passes.md").read_text(encoding="utf-8").partition(MARK)[0]
     stock = (p for p in registered_passes().values() if p.function.__module__.startswith("mlirpy."))
-    return written + MARK + "".join(f"\n### `{p.usage}`\n\n{p.description}\n" for p in stock)
+    return written_part("passes.md") + "".join(
+        f"\n### `{p.usage}`\n\n{p.description}\n" for p in stock
+    )
 
 
-PAGES = {DOCS / "dialects.md": dialects_page, DOCS / "passes.md": passes_page}
+def api_page():
+    tools = runpy.run_path(str(DOCS / "surface.py"))
+    surface = tools["surface"]()
+    if broken := tools["broken_promises"](tools["listed_surface"](), surface):
+        raise ValueError("released names or signatures have gone:\n" + "\n".join(broken))
+    sections = (
+        "\n".join(["", f"## {title}", "", "```text", *lines, "```", ""])
+        for title, lines in surface.items()
+    )
+    return written_part("api.md") + "".join(sections)
+
+
+PAGES = {
+    DOCS / "dialects.md": dialects_page,
+    DOCS / "passes.md": passes_page,
+    DOCS / "api.md": api_page,
+}
 
 if __name__ == "__main__":
     for path, page in PAGES.items():

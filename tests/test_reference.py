@@ -57,7 +57,7 @@ def test_every_command_is_documented():
     assert [name for name in COMMANDS if f"mlirpy {name}" not in pages] == []
 
 
-def test_the_references_of_dialects_and_passes_are_current():
+def test_the_generated_pages_are_current():
     pages = runpy.run_path(str(ROOT / "docs" / "generate.py"))["PAGES"]
     stale = [path.name for path, page in pages.items() if path.read_text("utf-8") != page()]
     assert stale == [], "run `make docs`"
