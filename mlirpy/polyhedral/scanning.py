@@ -30,6 +30,8 @@ def scan(points: isl.Set, hull: isl.Set, order: Sequence[int], out: Translator) 
     watch(points)
     if points.is_empty():
         return Scan([(_ZERO, _ZERO, 1)] * len(order), None)
+    # A variable with only one value has no spacing to give a step, so its bounds must be tight.
+    hull &= isl.Set.from_basic_set(points.affine_hull().remove_divs())
     ranges = []
     visited = isl.Set.universe(points.get_space())
     for position, at in enumerate(order):

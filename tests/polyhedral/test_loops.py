@@ -446,3 +446,13 @@ def test_sizes_and_factors_may_be_numpy_integers():
 def test_what_is_no_op_is_refused(name, given):
     with pytest.raises(TypeError, match="expected a"):
         getattr(polyhedral, name)(given)
+
+
+def test_tiling_twice_adds_few_empty_turns():
+    module, *_ = function(f"""affine.for %i = 0 to 4 {{ affine.for %j = 0 to 3 step 2 {{
+        affine.for %k = 0 to 4 {{ affine.store %one, %A[%i + %j + %k] : {M} }} }} }}""")
+    expected = results(module)
+    mlirpy.run_passes(module, "affine-loop-tile{tile-sizes=3,2},affine-loop-tile{tile-sizes=3,2}")
+    assert len(list(module.walk(affine.For))) == 12
+    mlirpy.run(module, "f", [0] * 16, [0] * 16, 0, fuel=1000)
+    assert results(module) == expected
