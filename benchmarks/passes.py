@@ -55,11 +55,16 @@ def least_time(prepare: Callable[[], Any], work: Callable[[Any], object]) -> flo
     return min(times)
 
 
-def our_time(text: str, pipeline: str, before: str = "") -> float:
+def our_time(text: str, pipeline: str, before: str = "", copies: int = 1) -> float:
+    """For one copy. Ten small copies keep the clock running as long as one large one does."""
     import mlirpy
 
     mlirpy.run_passes(module := mlirpy.parse(text), before)
-    return least_time(module.clone, lambda copy: mlirpy.run_passes(copy, pipeline, verify=False))
+    total = least_time(
+        lambda: [module.clone() for _ in range(copies)],
+        lambda clones: [mlirpy.run_passes(clone, pipeline, verify=False) for clone in clones],
+    )
+    return total / copies
 
 
 def xdsl_time(text: str) -> float:
@@ -76,21 +81,27 @@ def xdsl_time(text: str) -> float:
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    size = 500 if bench.is_quick else 2000
+    size = 300 if bench.is_quick else 1000
     rows = []
     for kind in COMPARED:
-        text = AFFINE_IF.sub("", text_of(kind, size))  # xDSL cannot read it.
-        ours = bench.call("mlirpy", our_time, text, "canonicalize,cse")
-        theirs = bench.call("xdsl", xdsl_time, text)
+        text = AFFINE_IF.sub("", text_of(kind, 3 * size))  # xDSL cannot read it.
+        rounds = [
+            (
+                bench.call("mlirpy", our_time, text, "canonicalize,cse"),
+                bench.call("xdsl", xdsl_time, text),
+            )
+            for _ in range(3)
+        ]
+        ours, theirs = map(min, zip(*rounds, strict=True))
         rows.append((kind, f"{ours:.3f} s", f"{theirs:.3f} s", f"{theirs / ours:.1f}×"))
     header = ("Input", "mlirpy", "xDSL", "Speed-up")
-    yield Table(f"`canonicalize,cse` on {size:,} ops", header, rows)
+    yield Table(f"`canonicalize,cse` on {3 * size:,} ops", header, rows)
 
     growth = []
     for name, inputs in SCALED.items():
         ratios = {
             kind: our_time(text_of(kind, 10 * size), name, before)
-            / our_time(text_of(kind, size), name, before)
+            / our_time(text_of(kind, size), name, before, copies=10)
             for kind, before in inputs
         }
         growth.append((f"`{name}`", ", ".join(f"{k} {r:.1f}×" for k, r in ratios.items())))

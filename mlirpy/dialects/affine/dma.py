@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.affine.bindings import apply_map
 from mlirpy.dialects.affine.notation import write_subscripts
-from mlirpy.dialects.memref.dma import DmaParts, part, transfer
+from mlirpy.dialects.shapes.transfers import DmaParts, part, transfer
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.effects import Reads, Writes

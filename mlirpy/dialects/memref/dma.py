@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.shapes.rules import check_indices
+from mlirpy.dialects.shapes.transfers import DmaParts, part, transfer
 from mlirpy.ir.attribute import Type
-from mlirpy.ir.attributes import IntegerAttr
 from mlirpy.ir.effects import Reads, Writes
-from mlirpy.ir.fields import Field, Operand, Operands
+from mlirpy.ir.fields import Operand, Operands
 from mlirpy.ir.formats.directives import Directive
 from mlirpy.ir.formats.draft import Draft
 from mlirpy.ir.formats.writer import Writer
@@ -18,26 +18,7 @@ from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import MemRefType
 from mlirpy.ir.types import IndexType, index
 from mlirpy.ir.values import Value
-from mlirpy.runtime import Buffer, UndefinedBehavior
-from mlirpy.runtime.shapes import (
-    checked_count,
-    position_of,
-    row_major_strides,
-)
-
-
-class DmaParts(NamedTuple):
-    """The operands of a `dma_start`, or their values at run time. `striding` is empty, or holds
-    the stride and the number of elements per stride."""
-
-    source: Any
-    source_indices: tuple[Any, ...]
-    target: Any
-    target_indices: tuple[Any, ...]
-    count: Any
-    tag: Any
-    tag_indices: tuple[Any, ...]
-    striding: tuple[Any, ...]
+from mlirpy.runtime import Buffer
 
 
 class DmaOperands(Directive, name="dma_operands"):
@@ -76,13 +57,6 @@ class DmaOperands(Directive, name="dma_operands"):
         )
         items = [source, target, out.value(parts.count), tag, *map(out.value, parts.striding)]
         return f"{', '.join(items)} : {out.types_of((parts.source, parts.target, parts.tag))}"
-
-
-def part(name: str) -> Field:
-    """Lets an effect name an operand that is a property rather than a field."""
-    field = Field()
-    field.name = name
-    return field
 
 
 class DmaStart(Operation, name="memref.dma_start", classic="dma_start"):
@@ -146,40 +120,6 @@ class DmaStart(Operation, name="memref.dma_start", classic="dma_start"):
 
     def evaluate(self, *operands: Any) -> None:
         transfer(self._divide(operands), self.source, self.target)
-
-
-def transfer(p: DmaParts, source: Value, target: Value) -> None:
-    """Here a transfer is complete at once. Striding applies to the slower memory."""
-    p.tag.position(p.tag_indices)
-    is_inward = _space(source) <= _space(target)
-    reads = _cells(p.source, p.source_indices, p.count, p.striding if is_inward else ())
-    writes = _cells(p.target, p.target_indices, p.count, () if is_inward else p.striding)
-    elements = [p.source.cells[p.source.position(indices)] for indices in reads]
-    for indices, element in zip(writes, elements, strict=True):
-        p.target[indices] = element
-
-
-def _space(memref: Value) -> int:
-    """The higher, the faster."""
-    space = getattr(memref.type, "memory_space", None)
-    return space.value if isinstance(space, IntegerAttr) else 0
-
-
-def _cells(
-    buffer: Buffer, first: Sequence[int], count: int, striding: Sequence[int]
-) -> Iterator[list[int]]:
-    """The indices of `count` elements from `first` on, in row-major order."""
-    stride, run = striding or (1, 1)
-    if count < 0 or run <= 0:
-        raise UndefinedBehavior(f"cannot transfer {count} elements in runs of {run}")
-    shape, dense = buffer.shape, row_major_strides(buffer.shape)
-    start = position_of(first, shape, dense)
-    for n in range(checked_count(count)):
-        position = start + n // run * stride + n % run
-        if not 0 <= position < buffer.size:
-            message = f"a transfer of {count} elements from {list(first)} is out of bounds"
-            raise UndefinedBehavior(f"{message} for the shape {list(shape)}", "out-of-bounds")
-        yield [position // step % size for step, size in zip(dense, shape, strict=True)]
 
 
 class DmaWait(Operation, name="memref.dma_wait", classic="dma_wait"):
