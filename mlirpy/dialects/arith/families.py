@@ -94,6 +94,8 @@ class Binary(Arithmetic):
         if self.is_idempotent and self.lhs is self.rhs:
             return self.lhs
         for value, other in self.orders():
+            if not isinstance(other.owner, ConstantLike):
+                continue
             if is_number(other, self.neutral):
                 return value
             if is_number(other, self.absorbing):
