@@ -30,7 +30,7 @@ docs: $(VENV)/has-core
 	$(BIN)/python docs/generate.py
 
 clean:
-	rm -rf .venv .peers dist .*_cache .hypothesis
+	rm -rf .venv .peers dist .*_cache
 
 $(VENV)/has-core: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("mlirpy needs Python 3.10 or later; name one, as in `make demo PYTHON=python3.12`")'

@@ -17,7 +17,7 @@ from mlirpy.dialects.arith.flags import FASTMATH
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.constraints import FloatLike, IntegerLike, same_as
 from mlirpy.ir.fields import Attr, Operand, Result
-from mlirpy.ir.traits import Commutative, Elementwise
+from mlirpy.ir.traits import Commutative, ConstantLike, Elementwise
 from mlirpy.ir.types import FloatType, IntegralType
 from mlirpy.ir.values import Value
 from mlirpy.numerics.floats import FloatFormat, rounder
