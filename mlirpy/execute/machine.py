@@ -43,7 +43,7 @@ class Step(NamedTuple):
         op = self.op
         given = ", ".join(map(_binding, op.operands, self.operands))
         made = ", ".join(map(_binding, op.results, self.results))
-        text = f"{op.op_name}({given})" + (f" -> {made}" if made else "")
+        text = f"{op.written_name}({given})" + (f" -> {made}" if made else "")
         place = f"{op.location.line:>4}" if op.location.is_known else "   ?"
         return f"{place} | {'  ' * min(self.depth, 20)}{text}"
 
@@ -200,13 +200,16 @@ def _explain(error: Exception, frames: Sequence[Frame], entry: FunctionLike) -> 
     operands = places[-1][0].f_globals["UNIT"].operands_in(places[-1][0], op) if ops else []
     fault = error if isinstance(error, Fault) else _fault_behind(error, op, operands)
     if fault is None:
-        note = f"while running `{op.op_name}` at {op.location}"
+        note = f"while running `{op.written_name}` at {op.location}"
         error.__notes__ = [*getattr(error, "__notes__", ()), note]  # Shown from Python 3.11 on.
         return None
     if fault.diagnostics[0].location.is_known:  # From a run within an external.
         return fault
     diagnostic = fault.diagnostics[0]
-    diagnostic.location, diagnostic.message = op.location, f"`{op.op_name}`: {diagnostic.message}"
+    diagnostic.location, diagnostic.message = (
+        op.location,
+        f"`{op.written_name}`: {diagnostic.message}",
+    )
     known = {v: x for v, x in zip(op.operands, operands, strict=False) if x is not None}
     if known and diagnostic.code != "out-of-fuel":
         diagnostic.note(

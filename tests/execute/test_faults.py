@@ -201,3 +201,12 @@ def test_returning_the_stack():
     text = f"func.func @main() -> memref<i32> {{ {STACK}\nreturn %s : memref<i32> }}"
     with pytest.raises(UndefinedBehavior, match="the result of `@main`: use after free"):
         mlirpy.run(mlirpy.parse(text))
+
+
+def test_a_fault_in_a_classic_function_names_the_op_as_it_was_written():
+    module = mlirpy.parse("""mlfunc @f(%m : memref<2xi32>, %i : index) {
+      %x = load %m[%i] : memref<2xi32>
+      return
+    }""")
+    with pytest.raises(mlirpy.IRError, match="`load`: the index"):
+        mlirpy.run(module, "f", [1, 2], 2)

@@ -1,6 +1,6 @@
 """The programs on which `check_pass` tries a pass, unless it is given others.
 
-Those in `bundled` are written by hand, each round a trap. `tables` and `counted_loops` list cases,
+Those in `bundled` are fixed texts, each round a trap. `tables` and `counted_loops` list cases,
 and `control`, `nests` and `memory_programs` make random ones.
 """
 
