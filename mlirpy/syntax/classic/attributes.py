@@ -16,19 +16,13 @@ from mlirpy.ir.attributes import FloatAttr, IntegerAttr, StringAttr, SymbolRefAt
 from mlirpy.ir.elements import DenseElementsAttr, SparseElementsAttr, element_size, pack_bits
 from mlirpy.ir.formats.draft import Token
 from mlirpy.ir.shaped_types import RankedType, TensorType, VectorType
-from mlirpy.ir.types import FloatType, FunctionType, IntegralType, f64, i64
+from mlirpy.ir.types import FloatType, FunctionType, IntegralType, i64
 from mlirpy.syntax.classic.types import TypeReader
-from mlirpy.syntax.reading.numbers import Number, bit_pattern
+from mlirpy.syntax.reading.bulk import Elements, stacked
+from mlirpy.syntax.reading.numbers import Number, bit_pattern, typed_number
 
 Entries = dict[str, Attribute | bool]
 """A dictionary as read. `true` stays a `bool`, since unlike `1 : i1` it cannot be a constant."""
-
-
-class Nested(NamedTuple):
-    """A rectangular literal."""
-
-    shape: tuple[int, ...]
-    numbers: list[Number]
 
 
 class Mention(NamedTuple):
@@ -77,12 +71,7 @@ class AttributeReader(TypeReader):
             self.fail("bad-attribute", str(error), number.token)
 
     def number_attribute(self, number: Number, type: Type | None) -> IntegerAttr | FloatAttr:
-        type = type or (f64 if isinstance(number.magnitude, float) else i64)
-        bits = self._bits(number, type)
-        if isinstance(type, FloatType):
-            return FloatAttr(bits, type)
-        assert isinstance(type, IntegralType)
-        return IntegerAttr(bits, type)
+        return typed_number(number, type, self._bits)
 
     # Plain attributes.
 
@@ -107,39 +96,29 @@ class AttributeReader(TypeReader):
 
     # Elements.
 
-    def nested(self, items: list[Number | Nested] | None) -> Nested:
-        rows = [Nested((), [item]) if isinstance(item, Number) else item for item in items or ()]
-        if not rows:
-            return Nested((0,), [])
-        shape, numbers = rows[0]
-        if len(shape) >= limits.MAX_RANK:
-            raise OverflowError(f"a literal may be nested at most {limits.MAX_RANK} deep")
-        for row in rows[1:]:
-            if row.shape != shape:
-                shapes = f"{list(shape)} and {list(row.shape)}"
-                raise ValueError(f"the rows of this literal differ in shape: {shapes}")
-            numbers += row.numbers
-        return Nested((len(rows), *shape), numbers)
+    def nested(self, items: list[Number | Elements] | None) -> Elements:
+        rows = [Elements((), [item]) if isinstance(item, Number) else item for item in items or ()]
+        return stacked(rows)
 
     def splat_attribute(self, type: Type, number: Number) -> Attribute:
         return self._dense(_static(type), [number])
 
-    def dense_attribute(self, type: Type, literal: Nested) -> Attribute:
+    def dense_attribute(self, type: Type, literal: Elements) -> Attribute:
         shaped = _static(type)
         if literal.shape != shaped.shape:
             shape = list(literal.shape)
             raise ValueError(f"the literal has the shape {shape}, but the type is `{shown(type)}`")
-        return self._dense(shaped, literal.numbers)
+        return self._dense(shaped, literal.items)
 
-    def sparse_attribute(self, type: Type, at: Nested, values: Nested) -> Attribute:
+    def sparse_attribute(self, type: Type, at: Elements, values: Elements) -> Attribute:
         shaped, (count, *width) = _static(type), at.shape
         if width not in ([], [shaped.rank]):
             numbers = plural(shaped.rank, "number")
             raise ValueError(f"each index into `{shown(type)}` is a list of {numbers}")
         if values.shape != (count,):
             raise ValueError(f"expected a flat list of one value for each index: {count} in all")
-        indices = self._dense(TensorType(at.shape if count else (0, shaped.rank), i64), at.numbers)
-        stored = self._dense(TensorType(values.shape, shaped.element), values.numbers)
+        indices = self._dense(TensorType(at.shape if count else (0, shaped.rank), i64), at.items)
+        stored = self._dense(TensorType(values.shape, shaped.element), values.items)
         with suppress(ValueError):
             return SparseElementsAttr(shaped, indices, stored)
         return LooseSparseAttr(shaped, indices, stored)

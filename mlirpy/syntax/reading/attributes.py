@@ -14,7 +14,6 @@ from mlirpy.ir.attributes import (
     ArrayAttr,
     DictionaryAttr,
     DistinctAttr,
-    FloatAttr,
     IntegerAttr,
     OpaqueAttr,
     StringAttr,
@@ -22,9 +21,9 @@ from mlirpy.ir.attributes import (
 )
 from mlirpy.ir.formats.draft import Token
 from mlirpy.ir.shaped_types import StridedLayout
-from mlirpy.ir.types import FloatType, IntegralType, f64, i1, i64
+from mlirpy.ir.types import i1
 from mlirpy.syntax.reading import dialect_symbols
-from mlirpy.syntax.reading.numbers import Number, bit_pattern
+from mlirpy.syntax.reading.numbers import Number, bit_pattern, typed_number
 from mlirpy.syntax.reading.types import TypeReader
 
 Constraint = tuple[AffineExpr, bool]
@@ -59,16 +58,8 @@ class AttributeReader(TypeReader):
     def number_attribute(self, number: Number, type: Type | None) -> Attribute:
         key = number.token[0], number.is_negative, type
         if key not in self._numbers:
-            self._numbers[key] = self._typed_number(number, type)
+            self._numbers[key] = typed_number(number, type, self.bits)
         return self._numbers[key]
-
-    def _typed_number(self, number: Number, type: Type | None) -> Attribute:
-        type = type or (f64 if isinstance(number.magnitude, float) else i64)
-        bits = self.bits(number, type)
-        if isinstance(type, FloatType):
-            return FloatAttr(bits, type)
-        assert isinstance(type, IntegralType)
-        return IntegerAttr(bits, type)
 
     def boolean_attribute(self, value: bool) -> Attribute:
         return IntegerAttr(value, i1)

@@ -24,6 +24,21 @@ class Elements(NamedTuple):
     items: list[Any]
 
 
+def stacked(rows: list[Elements]) -> Elements:
+    """The literal `[row, row, ...]`. It takes over the first row's list."""
+    if not rows:
+        return Elements((0,), [])
+    shape, items = rows[0]
+    if len(shape) >= limits.MAX_RANK:
+        raise OverflowError(f"a literal may be nested at most {limits.MAX_RANK} deep")
+    for row in rows[1:]:
+        if row.shape != shape:
+            shapes = f"{list(shape)} and {list(row.shape)}"
+            raise ValueError(f"the rows of this literal differ in shape: {shapes}")
+        items += row.items
+    return Elements((len(rows), *shape), items)
+
+
 def decoded(text: str) -> Elements | None:
     """The shape and values of nested lists of only integers, only floats or only booleans."""
     try:

@@ -31,7 +31,7 @@ from mlirpy.ir.shaped_types import RankedType, TensorType
 from mlirpy.ir.types import ComplexType, FloatType, IntegerType, IntegralType, i64
 from mlirpy.syntax.reading import bulk
 from mlirpy.syntax.reading.attributes import AttributeReader
-from mlirpy.syntax.reading.bulk import Elements
+from mlirpy.syntax.reading.bulk import Elements, stacked
 from mlirpy.syntax.reading.numbers import Number
 
 Untyped = Callable[[Type], Attribute]
@@ -63,17 +63,7 @@ class ElementsReader(AttributeReader):
         return Elements((), [item])
 
     def nested_elements(self, rows: list[Elements] | None) -> Elements:
-        if not rows:
-            return Elements((0,), [])
-        shape, items = rows[0]
-        if len(shape) >= limits.MAX_RANK:
-            raise OverflowError(f"a literal may be nested at most {limits.MAX_RANK} deep")
-        for row in rows[1:]:
-            if row.shape != shape:
-                shapes = f"{list(shape)} and {list(row.shape)}"
-                raise ValueError(f"the rows of this literal differ in shape: {shapes}")
-            items += row.items
-        return Elements((len(rows), *shape), items)
+        return stacked(rows or [])
 
     def refine_dense_list(self, token: Token) -> Token:
         """Keep the list as one token if it converts in bulk; else back off to the keyword."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from mlirpy.diagnostics.messages import shorten
 from mlirpy.ir.attribute import Type
+from mlirpy.ir.attributes import FloatAttr, IntegerAttr
 from mlirpy.ir.formats.draft import Token
-from mlirpy.ir.types import FloatType, IntegerType, IntegralType
+from mlirpy.ir.types import FloatType, IntegerType, IntegralType, f64, i64
 
 
 class Number(NamedTuple):
@@ -55,3 +57,15 @@ def _integer(number: Number, type: IntegralType) -> int:
         span = f", which holds {least} to {greatest}" if type.width <= 64 else ""
         raise ValueError(f"`{number}` is out of range for `{type}`{span}")
     return value
+
+
+def typed_number(
+    number: Number, type: Type | None, bits_of: Callable[[Number, Type], int]
+) -> IntegerAttr | FloatAttr:
+    """`number : type`, by default an `i64` or `f64`. `bits_of` refuses what its syntax forbids."""
+    type = type or (f64 if isinstance(number.magnitude, float) else i64)
+    bits = bits_of(number, type)
+    if isinstance(type, FloatType):
+        return FloatAttr(bits, type)
+    assert isinstance(type, IntegralType)
+    return IntegerAttr(bits, type)
