@@ -432,7 +432,7 @@ class Operation(metaclass=_Slotted):
             self._segments = (*sizes[:position], len(new), *sizes[position + 1 :])
 
     def _splice_operands(self, start: int, stop: int, new: tuple[Value, ...]) -> None:
-        """The one way in which operands change."""
+        """How operands change, but for `Value.replace_all_uses_with`, which moves uses in bulk."""
         self._require_alive()
         for value in new:
             require_usable(value)

@@ -136,7 +136,6 @@ class _Marker:
 
 
 def _has_own_effect(op: Operation) -> bool:
-    effects = op.effects
-    return effects != () and not (
-        effects and all(isinstance(e, Reads | Allocates) for e in effects)
-    )
+    if op.effects is None:
+        return True
+    return bool(op.effects) and not all(isinstance(e, Reads | Allocates) for e in op.effects)

@@ -24,7 +24,7 @@ from mlirpy.verifier.traversal import diagnose
 _STOCK_CONSTANTS = ("arith.constant", "ub.poison", "func.constant")
 
 
-def constant_op(attribute: Attribute, type: Type, dialect: str = "") -> Operation | None:
+def constant_op(attribute: Attribute, type: Type, dialect: str) -> Operation | None:
     """A detached op whose result is this constant: the dialect's own if it has one that fits."""
     for cls in _constant_classes(dialect):
         op = cls.create(result_types=[type])
@@ -43,7 +43,7 @@ def _is_sound(op: Operation, attribute: Attribute) -> bool:
 
 
 def _constant_classes(dialect: str) -> list[type[ConstantLike]]:
-    if dialect in registry.STOCK_DIALECTS or not dialect:
+    if dialect in registry.STOCK_DIALECTS:
         return _stock_classes()
     own = (cls for cls in registry.op_classes() if registry.dialect_of(cls.op_name) == dialect)
     return [cls for cls in own if issubclass(cls, ConstantLike)] + _stock_classes()
