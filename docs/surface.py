@@ -16,7 +16,7 @@ from mlirpy.ir import Operation, registry
 from mlirpy.ir.terms import Term
 
 DOCS = Path(__file__).parent
-TOPICS = "ir diagnostics analysis graphs rewrite passes execute runtime polyhedral flow fuzz"
+TOPICS = "ir diagnostics analysis rewrite passes execute runtime polyhedral flow fuzz"
 TOPICS += " walkers decorations views course"
 DIALECTS = [f"mlirpy.dialects.{name}" for name in registry.STOCK_DIALECTS]
 PACKAGES = ["mlirpy", *(f"mlirpy.{topic}" for topic in TOPICS.split()), *DIALECTS]

@@ -8,12 +8,14 @@ from mlirpy.analysis.liveness import Liveness
 from mlirpy.analysis.loops import NaturalLoop, is_reducible, natural_loops
 from mlirpy.analysis.steps import Step
 from mlirpy.analysis.verdicts import Verdict
+from mlirpy.graphs import DominatorTree
 
 __all__ = [
     "CallGraph",
     "Dataflow",
     "DimsAndSymbols",
     "Dominance",
+    "DominatorTree",
     "Liveness",
     "NaturalLoop",
     "Solution",

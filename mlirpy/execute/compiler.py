@@ -28,7 +28,8 @@ from mlirpy.ir.shaped_types import AnyMemRefType
 from mlirpy.ir.symbols import SymbolResolver
 from mlirpy.ir.traits import ConstantLike
 from mlirpy.ir.values import Value
-from mlirpy.runtime import protocol, value_of
+from mlirpy.runtime import protocol
+from mlirpy.runtime.constants import value_of
 from mlirpy.runtime.faults import Fault
 
 

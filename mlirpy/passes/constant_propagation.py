@@ -23,7 +23,7 @@ from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.rewrite.replacing import may_stand_for
-from mlirpy.runtime import evaluate_constants
+from mlirpy.runtime.constants import evaluate_constants
 
 VARYING = None
 

@@ -14,7 +14,7 @@ from mlirpy.ir import (
     erase_ops,
 )
 from mlirpy.rewrite.constants import ConstantPool
-from mlirpy.runtime import evaluate_constants
+from mlirpy.runtime.constants import evaluate_constants
 
 
 def fold(op: Operation) -> Sequence[Value | Attribute] | None:

@@ -30,7 +30,6 @@ If the class sets `is_allocation_scope = True`, what a region put on the stack d
 """
 
 from mlirpy.runtime.buffers import Buffer
-from mlirpy.runtime.constants import attribute_of, evaluate_constants, value_of
 from mlirpy.runtime.faults import POISON, AssertionFailed, Fault, LimitExceeded, UndefinedBehavior
 from mlirpy.runtime.protocol import Context, RegionRuns
 from mlirpy.runtime.tensors import Tensor
@@ -45,7 +44,4 @@ __all__ = [
     "RegionRuns",
     "Tensor",
     "UndefinedBehavior",
-    "attribute_of",
-    "evaluate_constants",
-    "value_of",
 ]

@@ -19,7 +19,8 @@ from mlirpy.ir.interfaces import GlobalAddress
 from mlirpy.ir.kinds import SYMBOL_REF, flag, instance_of
 from mlirpy.ir.shaped_types import MemRefType, TensorType
 from mlirpy.ir.symbols import SymbolOp, SymbolResolver
-from mlirpy.runtime import Buffer, Context, value_of
+from mlirpy.runtime import Buffer, Context
+from mlirpy.runtime.constants import value_of
 from mlirpy.runtime.faults import Fault
 
 StaticMemRef = of_static_shape(MemRefType)

@@ -23,8 +23,8 @@ from mlirpy.runtime import (
     POISON,
     Tensor,
     UndefinedBehavior,
-    attribute_of,
 )
+from mlirpy.runtime.constants import attribute_of
 from mlirpy.runtime.faults import Poison
 
 
