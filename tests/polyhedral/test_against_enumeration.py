@@ -7,6 +7,7 @@ import os
 import random
 import re
 from collections import Counter
+from contextlib import suppress
 from unittest import mock
 
 import pytest
@@ -197,11 +198,6 @@ def reversed_pairs(conflicts, loops, time):
 
 
 @pytest.fixture(scope="module")
-def outputs():
-    return []
-
-
-@pytest.fixture(scope="module")
 def tally():
     verdicts = Counter()
     yield verdicts
@@ -211,7 +207,7 @@ def tally():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_transformations(seed, tally, outputs):
+def test_transformations(seed, tally):
     nest = RandomNest(seed)
     original, conflicts = parse(nest), list(nest.conflicts())
     text, expected = str(original), results(nest, original)
@@ -233,12 +229,19 @@ def test_transformations(seed, tally, outputs):
         if nest.is_classic:
             module = mlirpy.parse(mlirpy.to_text(module, "classic"), verify=False)
         assert results(nest, module) == expected, case
-        outputs.append(mlirpy.to_text(module, "modern"))
         tally[name, "accepted"] += 1
 
 
 @needs_mlir_opt
-def test_mlir_accepts_the_transformed_nests(outputs):
-    if not outputs:
-        pytest.skip("needs the outputs of the test above")
+@pytest.mark.parametrize("first", range(0, len(SEEDS), 20))
+def test_mlir_accepts_the_transformed_nests(first):
+    outputs = []
+    for seed in SEEDS[first : first + 20]:
+        nest = RandomNest(seed)
+        for name, loops, arguments, _ in choices(nest, random.Random(seed)):
+            module = parse(nest)
+            with suppress(polyhedral.IllegalTransform):
+                apply(module, name, loops, arguments)
+                outputs.append(mlirpy.to_text(module, "modern"))
+    assert outputs
     assert [text for text, read in zip(outputs, mlir_opt(outputs), strict=True) if not read] == []
