@@ -9,7 +9,7 @@ from mlirpy.diagnostics import Location
 from mlirpy.diagnostics.source import NO_SOURCE
 from mlirpy.ir import anchors
 from mlirpy.ir.attribute import Type
-from mlirpy.ir.errors import EditError, require, require_each
+from mlirpy.ir.errors import EditError, checked_name, require, require_each, require_location
 from mlirpy.ir.linked import Chain
 from mlirpy.ir.values import BlockArgument
 
@@ -33,15 +33,15 @@ class Block(Chain["Operation"]):
         "_is_erased",
         "_is_numbered",
         "_location",
+        "_name",
         "_next",
         "_parent",
         "_previous",
-        "name",
     )
 
     def __init__(self, argument_types: Iterable[Type] = (), name: str | None = None) -> None:
         super().__init__()
-        self.name = name
+        self._name = checked_name(name, "^")
         types = require_each(argument_types, Type, "types")
         self._arguments = tuple([BlockArgument(self, i, t) for i, t in enumerate(types)])
         self._branches: dict[Operation, None] = {}  # The ops that lead here: an ordered set.
@@ -50,6 +50,15 @@ class Block(Chain["Operation"]):
         self._next: Block | None = None
         self._location: Location | None = None
         self._is_numbered = self._is_erased = False
+
+    @property
+    def name(self) -> str | None:
+        """The author's label, without `^`."""
+        return self._name
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        self._name = checked_name(name, "^")
 
     @property
     def arguments(self) -> tuple[BlockArgument, ...]:
@@ -141,6 +150,7 @@ class Block(Chain["Operation"]):
 
     @location.setter
     def location(self, location: Location) -> None:
+        require_location(location)
         self._location = location if location.is_known else None
 
     def append(self, op: Op) -> Op:
@@ -189,7 +199,7 @@ class Block(Chain["Operation"]):
         index = len(old) if index is None else index
         if not 0 <= index <= len(old):
             raise EditError(f"the block has no position {index}", self.location)
-        argument = BlockArgument(self, index, type, name)
+        argument = BlockArgument(self, index, type, checked_name(name, "%"))
         self._set_arguments((*old[:index], argument, *old[index:]), index, is_added=True)
         return argument
 

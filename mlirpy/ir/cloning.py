@@ -5,13 +5,13 @@ A value may be used before its definition is reached, so operands are filled in 
 
 from __future__ import annotations
 
-from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.collector import collector_paused
 from mlirpy.ir.errors import require
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.strays import blaming_strays
 from mlirpy.ir.values import require_usable
 
 Op = TypeVar("Op", bound=Operation)
@@ -23,8 +23,11 @@ def clone_op(root: Op, mapping: dict[Any, Any]) -> Op:
     if mapping:
         for value in root.outside_values() if root._regions else root._operands:
             require_usable(mapping.get(value, value))
-    with collector_paused() if root._regions else nullcontext():
-        _clone_ops(list(root.walk()), mapping)
+    if root._regions:
+        with collector_paused(), blaming_strays(root):
+            _clone_ops(list(root.walk()), mapping)
+    else:
+        _clone_ops([root], mapping)
     return mapping[root]  # type: ignore[no-any-return]
 
 
@@ -52,7 +55,7 @@ def _clone_ops(ops: list[Operation], mapping: dict[Any, Any], region: Region | N
         for name in op.extra_state:
             setattr(copy, name, getattr(op, name))
         for old, new in zip(op._results, copy._results, strict=True):
-            new.name, mapping[old] = old.name, new
+            new._name, mapping[old] = old._name, new
         if region is not None or op is not ops[0]:
             mapping[op._parent]._link(copy, None)
     for op in ops:
@@ -66,14 +69,11 @@ def _empty_copy(region: Region, mapping: dict[Any, Any]) -> Region:
     """The region's blocks and their arguments, without ops."""
     copy = Region()
     for block in region:
-        new_block = mapping[block] = Block([a.type for a in block._arguments], block.name)
+        new_block = mapping[block] = Block([a.type for a in block._arguments], block._name)
         new_block._location = block._location
         for old, new in zip(block._arguments, new_block._arguments, strict=True):
-            new.name, new._location, new.debug_location = (
-                old.name,
-                old._location,
-                old.debug_location,
-            )
+            new._name, new._location = old._name, old._location
+            new._debug_location = old._debug_location
             mapping[old] = new
         copy._link(new_block, None)
     return copy

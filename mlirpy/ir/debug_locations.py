@@ -77,6 +77,11 @@ class FusedLoc(DebugLocation):
         return "fused", *metadata, "[", *joined(map(Unwrapped, self.locations)), "]"
 
 
+def require_debug_location(given: object) -> None:
+    if given is not None and not isinstance(given, DebugLocation):
+        raise TypeError(f"expected None or one of `mlirpy.ir.debug_locations`, not {given!r}")
+
+
 def from_plain_text(text: str) -> DebugLocation:
     """From `loc("a.py":1:2)` or `loc("name"("a.py":1:2))`, without escapes."""
     *strings, numbers = text.split('"')

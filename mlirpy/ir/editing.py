@@ -39,7 +39,7 @@ def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None
             block.insert(new_op, before=old)
         if not new_op.location.is_known:
             new_op.location = old.location
-        new_op.debug_location = new_op.debug_location or old.debug_location
+        new_op._debug_location = new_op._debug_location or old._debug_location
         if old is block.terminator:
             anchors.move_notes(anchors.OF_BLOCK, old, new_op)
     _give_way(old, values)
@@ -48,8 +48,8 @@ def replace_op(old: Operation, new: Operation | Value | Sequence[Value]) -> None
 def _give_way(old: Operation, values: Sequence[Value]) -> None:
     for result, value in zip(old.results, values, strict=True):
         result.replace_all_uses_with(value)
-        if value.name is None and value.defining_op:
-            value.name = result.name
+        if value._name is None and value.defining_op:
+            value._name = result._name
     old.erase()
 
 

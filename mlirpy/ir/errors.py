@@ -42,6 +42,19 @@ def require(given: object, cls: type, wanted: str) -> None:
         raise TypeError(f"expected {wanted}, not {given!r}")
 
 
+def checked_name(name: str | None, sigil: str) -> str | None:
+    """A name as a value or a block stores it: without the `%` or `^`, if that was given."""
+    if name is not None and not isinstance(name, str):
+        raise TypeError(f"expected a name, which is a string or None, not {name!r}")
+    return name and name.removeprefix(sigil)
+
+
+def require_location(given: object) -> None:
+    if not isinstance(given, Location):
+        hint = "; for a `loc(...)` see `debug_location`" * hasattr(given, "inner_parts")
+        raise TypeError(f"expected a location, such as another op's, not {given!r}{hint}")
+
+
 def require_each(given: Iterable[T], cls: type, wanted: str) -> tuple[T, ...]:
     """Like `require`, for a list. `wanted` is in the plural."""
     items = tuple(given) if hasattr(given, "__iter__") and not isinstance(given, str) else None

@@ -20,11 +20,11 @@ from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import to_attribute
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.construction import initialize, require_free
-from mlirpy.ir.debug_locations import DebugLocation, from_plain_text
+from mlirpy.ir.debug_locations import DebugLocation, from_plain_text, require_debug_location
 from mlirpy.ir.edges import Edge
 from mlirpy.ir.effects import Allocates, Effect, Reads
 from mlirpy.ir.erasure import erase_nodes
-from mlirpy.ir.errors import EditError, require, require_each
+from mlirpy.ir.errors import EditError, checked_name, require, require_each, require_location
 from mlirpy.ir.fields import Field
 from mlirpy.ir.roles import Role, registered_roles
 from mlirpy.ir.schema import Schema
@@ -299,6 +299,7 @@ class Operation(metaclass=_Slotted):
 
     @location.setter
     def location(self, location: Location) -> None:
+        require_location(location)
         self._source, self._start, end, _ = location
         self._length = end - self._start
 
@@ -310,6 +311,7 @@ class Operation(metaclass=_Slotted):
 
     @debug_location.setter
     def debug_location(self, location: DebugLocation | None) -> None:
+        require_debug_location(location)
         self._debug_location = location
 
     def ancestors(self) -> Iterator[Operation]:
@@ -447,7 +449,7 @@ class Operation(metaclass=_Slotted):
     def add_result(self, type: Type, name: str | None = None) -> OpResult:
         self._require_alive()
         require(type, Type, "a type")
-        result = OpResult(self, len(self._results), type, name)
+        result = OpResult(self, len(self._results), type, checked_name(name, "%"))
         self._results += (result,)
         anchors.shift_result_notes(self, result.index, is_added=True)
         return result

@@ -11,6 +11,7 @@ from typing import Any
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.collector import collector_paused
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.strays import refuse_all_strays
 from mlirpy.ir.values import Value
 
 
@@ -19,6 +20,7 @@ def reduce_op(op: Operation) -> tuple[Any, ...]:
     *_, root = (op, *op.ancestors())
     if root is not op:
         return _op_at, (root, next(n for n, other in enumerate(root.walk()) if other is op))
+    refuse_all_strays(op)  # Or else the error would come only when the pickle is loaded.
     ops = list(op.walk())
     blocks = [block for inner in ops for region in inner._regions for block in region]
     block_numbers = {block: number for number, block in enumerate(blocks)}
@@ -33,7 +35,7 @@ def reduce_op(op: Operation) -> tuple[Any, ...]:
 
 
 def _block_row(block: Block) -> tuple[Any, ...]:
-    arguments = [(a.type, a.name, a._location, a.debug_location) for a in block._arguments]
+    arguments = [(a.type, a._name, a._location, a._debug_location) for a in block._arguments]
     return block.name, block._location, arguments
 
 
@@ -42,7 +44,7 @@ def _op_row(op: Operation, blocks: dict[Block, int], values: dict[Value, int]) -
         tuple([values[operand] for operand in op._operands]),
         type(op),
         blocks.get(op._parent) if op._parent else None,
-        tuple([(result.type, result.name) for result in op._results]),
+        tuple([(result.type, result._name) for result in op._results]),
         op.properties or None,
         op.attributes or None,
         tuple([region.block_count for region in op._regions]),
@@ -67,7 +69,7 @@ def _rebuild(block_rows: list[Any], op_rows: list[Any]) -> Operation:
         op = cls.create((), types, *dicts, regions, successors, segments)
         op._source, op._start, op._length, op._debug_location = place
         for result, (_, name) in zip(op._results, results, strict=True):
-            result.name = name
+            result._name = name
         for name, content in zip(op.extra_state, state, strict=True):
             setattr(op, name, content)
         if parent is not None:
@@ -86,7 +88,7 @@ def _block(name: str | None, location: Any, arguments: list[Any]) -> Block:
     block = Block([row[0] for row in arguments], name)
     block._location = location
     for argument, row in zip(block._arguments, arguments, strict=True):
-        _, argument.name, argument._location, argument.debug_location = row
+        _, argument._name, argument._location, argument._debug_location = row
     return block
 
 

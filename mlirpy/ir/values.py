@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 from mlirpy.diagnostics import Location
 from mlirpy.diagnostics.source import NO_SOURCE
 from mlirpy.ir.attribute import Type
-from mlirpy.ir.errors import EditError
+from mlirpy.ir.debug_locations import DebugLocation, require_debug_location
+from mlirpy.ir.errors import EditError, checked_name, require_location
+from mlirpy.ir.strays import refuse_stray_types
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
 
     from mlirpy.ir.blocks import Block
-    from mlirpy.ir.debug_locations import DebugLocation
     from mlirpy.ir.functions import FunctionLike
     from mlirpy.ir.operation import Operation
 
@@ -70,17 +71,25 @@ class Use(NamedTuple):
 
 
 class Value(Generic[T_co]):
-    """`owner` is the op or the block, and `index` the position there. `name` is the author's
-    name, without `%`; results that share one are told apart as `%r#0`, `%r#1`."""
+    """`owner` is the op or the block, and `index` the position there."""
 
-    __slots__ = ("_index", "_owner", "_users", "name", "type")
+    __slots__ = ("_index", "_name", "_owner", "_users", "type")
 
     def __init__(self, owner: Any, index: int, type: T_co, name: str | None = None) -> None:
         self._owner = owner
         self._index = index
         self._users: dict[Operation, None] = {}  # An ordered set.
         self.type = type
-        self.name = name
+        self._name = name
+
+    @property
+    def name(self) -> str | None:
+        """The author's, without `%`. Results that share one are told apart as `%r#0`, `%r#1`."""
+        return self._name
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        self._name = checked_name(name, "%")
 
     @property
     def owner(self) -> Operation | Block:
@@ -152,6 +161,7 @@ class Value(Generic[T_co]):
         """Make every use, or each that `where` accepts, a use of another value of this type."""
         require_usable(other)
         if other.type is not self.type:
+            refuse_stray_types((self, other))
             message = f"cannot replace `{self}` of type `{self.type}` by a `{other.type}`"
             raise EditError(message, self.location)
         if where is not None:
@@ -209,12 +219,12 @@ class OpResult(Value[T_co]):
 
 
 class BlockArgument(Value[T_co]):
-    __slots__ = ("_location", "debug_location")
+    __slots__ = ("_debug_location", "_location")
 
     def __init__(self, owner: Block, index: int, type: T_co, name: str | None = None) -> None:
         super().__init__(owner, index, type, name)
         self._location: Location | None = None
-        self.debug_location: DebugLocation | None = None
+        self._debug_location: DebugLocation | None = None
 
     @property
     def owner(self) -> Block:
@@ -239,7 +249,17 @@ class BlockArgument(Value[T_co]):
 
     @location.setter
     def location(self, location: Location) -> None:
+        require_location(location)
         self._location = location if location.is_known else None
+
+    @property
+    def debug_location(self) -> DebugLocation | None:
+        return self._debug_location
+
+    @debug_location.setter
+    def debug_location(self, location: DebugLocation | None) -> None:
+        require_debug_location(location)
+        self._debug_location = location
 
 
 def require_usable(value: object) -> None:

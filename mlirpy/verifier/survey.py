@@ -11,9 +11,10 @@ from __future__ import annotations
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
-from mlirpy.ir.attributes import SymbolRefAttr, require_attributes
+from mlirpy.ir.attributes import SymbolRefAttr
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.strays import refuse_stray_entries, refuse_stray_types, refuse_strays
 from mlirpy.ir.symbols import SymbolResolver
 from mlirpy.verifier.fields import check_fields, fingerprint
 from mlirpy.verifier.structure import check_block_counts
@@ -29,7 +30,7 @@ class Survey:
         surroundings = [*root.outside_producers(), *root.ancestors()] if root.block else []
         for op in [*reversed(surroundings), *root.walk()]:
             if op.attributes:
-                require_attributes(op.attributes.items())
+                self._check_attributes(op)
             if op.is_function and isinstance(op, FunctionLike) and op.is_classic:
                 self._apply_classic_rules(op)
             if op not in self._by_classic_rule and (error := self._fault(op)):
@@ -54,10 +55,24 @@ class Survey:
         named = (symbols.resolve(op, reference) for reference in references)
         return not any(self._fault(symbol) for symbol in named if symbol)
 
+    def _check_attributes(self, op: Operation) -> None:
+        """One under a field's key would do nothing, and be lost when its text is read back."""
+        refuse_stray_entries(op, "attributes")
+        for key in op.attributes:
+            if key in op.schema.attrs and not (op.function and op.function.is_classic):
+                message = f"`{key}` is one of its own fields, so it cannot be in `op.attributes`"
+                remedy = f"assign to `op.{op.schema.attrs[key].name}`"
+                self.faults[op] = op.error(message, "bad-attribute").help(remedy)
+
     def _fault(self, op: Operation) -> Diagnostic | None:
         if not op.is_registered:
+            if op._results:
+                refuse_stray_types(op._results)
+            if op.properties:
+                refuse_stray_entries(op, "properties")
             return None
         if (key := fingerprint(op)) not in self._sound_fields:
+            refuse_strays(op)  # A stray makes a new key, so this is often enough.
             if error := check_fields(op):
                 return error
             self._sound_fields.add(key)
@@ -69,6 +84,7 @@ class Survey:
 
         for op in function.descendants():
             for check in checks_for(op) or ():
+                refuse_strays(op)
                 self._by_classic_rule.add(op)
                 for error in check(op):
                     self.faults.setdefault(op, error)

@@ -19,6 +19,7 @@ from mlirpy.ir.debug_locations import UnknownLoc
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.interfaces import AffineUser
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.strays import blaming_strays, refuse_stray_types
 from mlirpy.ir.symbols import SymbolResolver
 from mlirpy.ir.traits import AppliesAffineMap, IsolatedFromAbove
 from mlirpy.limits import MAX_DIAGNOSTICS
@@ -34,7 +35,8 @@ Check = Callable[[Any], Iterable[Diagnostic]]
 
 def diagnose(root: Operation, suspects: Collection[Operation] = ()) -> list[Diagnostic]:
     """The errors in and under `root`. `suspects` have operands that the reader made up."""
-    errors = _Verifier(root, suspects).run()
+    with blaming_strays(root):
+        errors = _Verifier(root, suspects).run()
     if errors:
         _name_origins(errors, root)
     if errors and getattr(root.function or root, "is_classic", False):
@@ -179,7 +181,9 @@ class _Verifier:
             scope = self._open(region, outer)
             for block in region._items():
                 ops = block._items()
-                scope.at_hand.update(block._arguments)
+                if block._arguments:
+                    refuse_stray_types(block._arguments)
+                    scope.at_hand.update(block._arguments)
                 yield self._visit(ops, scope)
                 scope.leave(block, ops)
                 if block._last in self._broken and not structure.is_graph(region):

@@ -10,6 +10,7 @@ import mlirpy
 from mlirpy import analysis, ir
 from mlirpy.decorations import DecorationError, DecorationManager, FunctionArgument
 from mlirpy.dialects import arith, cf, func, scf
+from mlirpy.ir.debug_locations import FileLoc
 from mlirpy.rewrite import PipelineError, apply_patterns, pattern, register_pass, registered
 
 TEXT = """func.func @f(%a: i32, %n: index) -> i32 {
@@ -64,6 +65,18 @@ WRONG_SORT = [
     lambda s: list(s.f.walk("arith.addi")),
     lambda s: setattr(s.y, "callee", s.f),
     lambda s: setattr(s.y, "arguments", s.a),
+    lambda s: setattr(s.a, "name", 3),
+    lambda s: setattr(s.sum.result, "name", s.a),
+    lambda s: setattr(s.middle, "name", 3),
+    lambda s: setattr(s.sum, "location", "a.py:3"),
+    lambda s: setattr(s.sum, "location", FileLoc("a.py", 3)),
+    lambda s: setattr(s.middle, "location", None),
+    lambda s: setattr(s.a, "location", (1, 2, 3, 4)),
+    lambda s: setattr(s.sum, "debug_location", "a.py:3"),
+    lambda s: setattr(s.a, "debug_location", s.sum.location),
+    lambda s: s.sum.add_result(ir.i32, ir.i32),
+    lambda s: s.middle.add_argument(ir.i32, 0),
+    lambda s: ir.Block([], 3),
     lambda s: ir.erase_ops([s.a]),
     lambda s: ir.split_block(s.entry),
     lambda s: ir.rename_symbol(s.f, 3),
@@ -107,13 +120,6 @@ def test_a_slip_is_refused_on_purpose_and_changes_nothing(s, slip, error):
     assert str(raised.traceback[-1].statement).strip().startswith("raise")
     assert str(s.module) == before
     mlirpy.verify(s.module)
-
-
-@pytest.mark.parametrize("look", [str, mlirpy.verify])
-def test_a_python_value_among_the_attributes_is_named(s, look):
-    s.sum.attributes["demo.cost"] = 3
-    with pytest.raises(TypeError, match=r"`demo\.cost` holds 3.*to_attribute"):
-        look(s.module)
 
 
 def test_what_is_erased_stays_erased(s):

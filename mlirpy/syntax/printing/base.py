@@ -16,8 +16,10 @@ from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.collector import collector_paused
+from mlirpy.ir.errors import require
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.operation import Operation
+from mlirpy.ir.strays import blaming_strays
 from mlirpy.ir.terms import Parts, Term, spell
 from mlirpy.ir.values import BlockArgument, Value
 from mlirpy.syntax.printing.names import ValueNames, block_labels
@@ -88,6 +90,7 @@ class Printer(Writer):
     def term(self, term: Term) -> str:
         text = self._spelt.get(term)
         if text is None:
+            require(term, Term, "a type or an attribute")
             text = spell(term, self.parts_of, limit=_PARTS_BEFORE_DOUBT)
             if text.endswith("..."):
                 self._abbreviate_repeats(term)
@@ -138,7 +141,7 @@ class Printer(Writer):
 
     def run(self, task: Task) -> str:
         """Run a task and those that it yields, and return the text that they wrote."""
-        with collector_paused():
+        with collector_paused(), blaming_strays(self.root):
             run_tasks(task)
         text, self.pieces = "".join(self.pieces), []
         return text

@@ -82,7 +82,7 @@ class ValueNames:
         return f"{text}:{len(group)}" if len(group) > 1 else text
 
     def _claim(self, value: Value, is_early: bool) -> str:
-        name = value.name
+        name = value._name
         if (
             name is None
             or name in self._taken
@@ -110,8 +110,8 @@ class ValueNames:
         """An invented name must not push out one that an author gave, further down."""
         names: set[str | None] = set()
         for op in self._root.walk():
-            names.update([result.name for result in op._results])
-            names.update(a.name for region in op._regions for b in region for a in b._arguments)
+            names.update([result._name for result in op._results])
+            names.update(a._name for region in op._regions for b in region for a in b._arguments)
         return names
 
 
@@ -119,8 +119,8 @@ def block_labels(region: Region, pattern: re.Pattern[str] = _VALID) -> dict[Bloc
     """A distinct label for each block. `pattern` says which of the authors' may stay."""
     owners: dict[str, Block] = {}
     for block in region:
-        if block.name is not None and pattern.fullmatch(block.name):
-            owners.setdefault(block.name, block)
+        if (name := block._name) is not None and pattern.fullmatch(name):
+            owners.setdefault(name, block)
     labels = {block: name for name, block in owners.items()}
     fresh = (name for number in count() if (name := f"bb{number}") not in owners)
     return {block: labels.get(block) or next(fresh) for block in region}

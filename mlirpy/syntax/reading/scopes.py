@@ -59,7 +59,7 @@ class ValueScopes:
             error = Diagnostic("redefinition", message, self._reader.locate(token), "again here")
             self._reader.report(error.note("first here", self.visible[key].location))
             return
-        value.name = name[1:]
+        value._name = name[1:]
         self.visible[key] = value
         self._scopes[-1].append(key)
         if key in self._awaited:
