@@ -12,6 +12,7 @@ from mlirpy.ir.collector import collect_if_grown, collector_paused
 from mlirpy.syntax.classic.detection import is_classic
 from mlirpy.syntax.decoding import decode, read_file
 from mlirpy.syntax.parsing import parse_modern
+from mlirpy.verifier.ordering import as_mlir_meets_them, first_then_by_place
 from mlirpy.verifier.traversal import diagnose
 
 Syntax = Literal["classic", "modern"]
@@ -62,13 +63,13 @@ def parse_source(
         collect_if_grown()
     with collector_paused():
         module, errors, suspects, stop = read(source, allow_unregistered)
-        if verify:
-            errors += diagnose(module, suspects)
-    if errors and module.is_classic:
+        broken_rules = diagnose(module, suspects) if verify else []
+    if not (errors or broken_rules or stop):
+        return module
+    if module.is_classic:
         from mlirpy.syntax.classic.errors import in_reporting_order
 
-        errors = in_reporting_order(errors, module, whole=stop is None)
-    errors += [stop] if stop else []
-    if errors:
-        raise IRError(*errors)
-    return module
+        errors = in_reporting_order(errors + broken_rules, module, whole=stop is None)
+    else:
+        errors = as_mlir_meets_them(errors, broken_rules)
+    raise IRError(*first_then_by_place([*errors, stop] if stop else errors))

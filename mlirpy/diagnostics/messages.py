@@ -89,6 +89,11 @@ class Diagnostic:
         return f"<Diagnostic {self.code} at {self.location}: {self.message}>"
 
 
+def by_place(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """In the order of their text."""
+    return sorted(diagnostics, key=lambda diagnostic: diagnostic.location.start)
+
+
 def capped(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     """As many as anybody would read, then one that says where the rest begin."""
     if len(diagnostics) <= MAX_DIAGNOSTICS:

@@ -31,6 +31,12 @@ class Source:
         starts, index = self._line_starts, line - self.first_line
         return starts[index], starts[index + 1] - 1 if index + 1 < len(starts) else len(self.text)
 
+    def next_word(self, offset: int) -> Location:
+        """The first word or mark from an offset on, past blanks and comments."""
+        pattern = re.compile(r"//.*|([%!#]?[\w$.]+|\S|\Z)")
+        word = next(match for match in pattern.finditer(self.text, offset) if match[1] is not None)
+        return Location(self, *word.span())
+
 
 NO_SOURCE = Source("<unknown>", "", first_line=0)
 

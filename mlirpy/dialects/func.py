@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from mlirpy.diagnostics import Diagnostic, Location
+from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import ArrayAttr, DictionaryAttr, SymbolRefAttr
 from mlirpy.ir.blocks import Block, Region
@@ -45,17 +45,21 @@ class Visibility(Directive, name="visibility"):
 class Signature(Directive, name="signature"):
     """`(%a: i32 {my.note}) -> (f32 {my.note})`; a declaration may leave out the names."""
 
-    grammar = """"(" [commas{parameter}] ")" ["->" function_results]
+    grammar = """"(" [parameters] ")" ["->" function_results]
+        parameters: parameter -> first | parameters COMMA parameter -> append_both
         parameter: argument | type [dictionary] [debug_location]
         function_results: simple_type | "(" [commas{function_result}] ")"
         function_result: type [dictionary]"""
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
-        parameters, results = parsed[0] or [], parsed[1] or []
+        with_commas, results = parsed[0] or [], parsed[1] or []
+        parameters = with_commas[::2]
         draft.entry_arguments = [p for p in parameters if isinstance(p, Argument)]
         if 0 < len(draft.entry_arguments) < len(parameters):
-            odd = None if isinstance(parameters[0], Argument) else draft.entry_arguments[0].name
-            draft.fail("either every argument has a name, or none has", at=odd)
+            is_named = [isinstance(parameter, Argument) for parameter in parameters]
+            _, comma, _ = with_commas[2 * is_named.index(not is_named[0]) - 1]
+            message = "either every argument has a name, or none has"
+            raise IRError(Diagnostic("syntax", message, draft.source.next_word(comma + 1)))
         inputs = [p[1:3] if isinstance(p, Argument) else p[:2] for p in parameters]
         outputs = [(results, None)] if isinstance(results, Type) else results
         types = (tuple(type for type, _ in pairs) for pairs in (inputs, outputs))

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 class Constraint(Generic[T_co]):
     """A set of types. `description` completes "must be ...", and `fixed` is the only member."""
 
+    kind: type[Type] = Type
+    """A class to which all the members belong."""
+
     def __init__(
         self, description: str, accepts: Callable[[Type], bool], fixed: Type | None = None
     ) -> None:
@@ -66,7 +69,9 @@ def as_constraint(spec: TypeSpec) -> Constraint[Any]:
         raise TypeError(f"expected a type, a type class or a constraint, not {spec!r}")
     if not spec.__match_args__ and (spec.qualified_name or spec is IndexType):
         return as_constraint(spec())
-    return Constraint(describe_class(spec), lambda type: isinstance(type, spec))
+    constraint: Constraint = Constraint(describe_class(spec), lambda type: isinstance(type, spec))
+    constraint.kind = spec
+    return constraint
 
 
 def describe_class(cls: type) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from mlirpy.diagnostics import Diagnostic, IRError
+from mlirpy.diagnostics.messages import by_place
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
 from mlirpy.ir.operation import Operation
@@ -40,8 +41,8 @@ def parse_modern(source: Source, allow_unregistered: bool) -> Parsed:
             tables = modern_tables.including(missing.declared)
         except Stuck as stuck:
             last = with_context(explain(stuck, tables, reader), stuck, reader)
-            raise IRError(*reader.errors, last) from None
+            raise IRError(*by_place(reader.errors), last) from None
         except IRError as error:
             if not reader.errors:
                 raise
-            raise IRError(*reader.errors, *error.diagnostics) from None
+            raise IRError(*by_place(reader.errors), *error.diagnostics) from None

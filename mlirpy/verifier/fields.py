@@ -13,6 +13,7 @@ from mlirpy.ir.constraints import Derived
 from mlirpy.ir.fields import Field, TypedField, ValueField, fits
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.schema import Schema
+from mlirpy.verifier.ordering import type_error
 
 
 def check_fields(op: Operation) -> Diagnostic | None:
@@ -81,7 +82,7 @@ def _types(op: Operation) -> Iterator[Diagnostic]:
         for value in field.items(op):
             if not field.constraint.accepts(type := value.type):
                 message = f"`{field.name}` must be {field.constraint.description}, not `{type}`"
-                error = op.error(message, "type-mismatch")
+                error = type_error(op, field, type, message)
                 if value.owner is not op and value.name and value.location.is_known:
                     error.note(f"`{field.name}` is `{value}`, which is `{type}`", value.location)
                 others = [f"`{cls.op_name}`" for cls in _relatives(op.__class__) if _suits(cls, op)]

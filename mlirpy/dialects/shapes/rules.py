@@ -29,7 +29,11 @@ class MayBeUndefined(Operation):
 def narrowed(spec: TypeSpec, detail: str, test: Callable[[Any], bool]) -> Constraint[Any]:
     """The types of `spec` that pass a test. `detail` says which: "of rank 1"."""
     wide = as_constraint(spec)
-    return Constraint(f"{wide.description} {detail}", lambda t: wide.accepts(t) and test(t))
+    narrow: Constraint = Constraint(
+        f"{wide.description} {detail}", lambda type: wide.accepts(type) and test(type)
+    )
+    narrow.kind = wide.kind
+    return narrow
 
 
 def holding(spec: TypeSpec, element: TypeSpec) -> Constraint[Any]:

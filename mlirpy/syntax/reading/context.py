@@ -72,7 +72,8 @@ def _with_example(error: Diagnostic, pending: list[Any], reader: ModernReader) -
         if _is_op_name(value, reader):
             if value[2] == "STRING":
                 return error.note(f"an op in generic form is written like `{_GENERIC_EXAMPLE}`")
-            return _with_class_example(error, reader.formats[value[0]].cls)
+            cls = reader.formats[value[0]].cls
+            return reader.misplaced_short_name(value) or _with_class_example(error, cls)
     return error
 
 

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from mlirpy import limits
-from mlirpy.diagnostics import IRError
+from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.diagnostics.messages import plural
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
@@ -93,6 +93,8 @@ class ModernReader(ResourceReader, SubscriptReader):
         self._values.open()
         if self._open_ops and (arguments := self._open_ops[-1].entry_arguments):
             self._open_ops[-1].entry_arguments = []
+            for argument in arguments:
+                self._values.refuse_earlier_use(argument.name)
             self._define_arguments(scope.start_block(None), arguments)
         return scope
 
@@ -174,19 +176,20 @@ class ModernReader(ResourceReader, SubscriptReader):
 
     def _begin(self, name: Token, children: tuple[Any, ...]) -> Draft:
         format = self.formats[name[0]]
-        if "." not in name[0]:
-            self.check_short_name(name)
+        if "." not in name[0] and (error := self.misplaced_short_name(name)):
+            raise IRError(error)
         draft = Draft(format, name, self.source)
         for position, read in format.head_readers:
             if (child := children[position]) is not None:
                 read(draft, child)
         return draft
 
-    def check_short_name(self, name: Token) -> None:
+    def misplaced_short_name(self, name: Token) -> Diagnostic | None:
         """A name without a dialect is in the default dialect of the op round it."""
         dialect = self._open_ops[-1].format.cls.default_dialect if self._open_ops else "builtin"
-        if self.formats[name[0]].cls.op_name != f"{dialect}.{name[0]}":
-            raise IRError(unknown_ops.custom(name[0], self.locate(name)))
+        if self.formats[name[0]].cls.op_name in (name[0], f"{dialect}.{name[0]}"):
+            return None
+        return unknown_ops.custom(name[0], self.locate(name))
 
     def generic_op(
         self,
@@ -194,6 +197,7 @@ class ModernReader(ResourceReader, SubscriptReader):
         uses: list[Token] | None,
         extras: list[Any],
         attributes: dict[str, Attribute] | None,
+        colon: Token,
         signature: FunctionType,
     ) -> Operation:
         name, (labels, given, regions) = self.string(token), extras
@@ -206,7 +210,9 @@ class ModernReader(ResourceReader, SubscriptReader):
             counts = (
                 f"{plural(len(uses or ()), 'operand')}, but {plural(len(signature.inputs), 'type')}"
             )
-            self.fail("operand-count", f"`{name}` has {counts} for them", token)
+            place = self.source.next_word(colon[1] + 1)
+            error = Diagnostic("operand-count", f"`{name}` has {counts} for them", place)
+            raise IRError(error.note("this op", self.locate(token)))
         operands = tuple(map(self._values.use, uses or (), signature.inputs))
         successors = tuple(map(self._regions[-1].block_named, labels or ()))
         properties: dict[str, Attribute] = {}

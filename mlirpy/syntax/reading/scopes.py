@@ -70,6 +70,15 @@ class ValueScopes:
         for number, value in enumerate(values[:1] if token[0] in self.visible else values):
             self.define(token, value, f"{token[0]}#{number}" if number else "")
 
+    def refuse_earlier_use(self, name: Token) -> None:
+        """An argument that an op's header declares cannot be what an earlier use awaits."""
+        if name[0] in self._awaited:
+            stand_in, use = self._awaited.pop(name[0])
+            message = f"`{name[0]}` is used outside the region that defines it"
+            error = Diagnostic("dominance", message, self._reader.locate(name), "defined here")
+            self._reader.report(error.note("used before that, here", self._reader.locate(use)))
+            self._wrong.append(stand_in)
+
     def _settle(self, value: Value, definition: Token, stand_in: Value, use: Token) -> None:
         if stand_in.type is value.type:
             stand_in.replace_all_uses_with(value)
@@ -116,7 +125,10 @@ class ValueScopes:
             return self.visible[key]
         if key not in self._awaited:
             self._awaited[key] = self._stand_in(token, type), token
-        return self._awaited[key][0]
+        stand_in, first_use = self._awaited[key]
+        if token[1] < first_use[1]:  # An op's operands are looked up after its regions are read.
+            self._awaited[key] = stand_in, token
+        return stand_in
 
     def _stand_in(self, token: Token, type: Type) -> Value:
         op = UnknownOp("undefined", result_types=[type])
@@ -127,9 +139,7 @@ class ValueScopes:
     def finish(self) -> set[Operation]:
         """Report the names that were never defined. Returns the `misusers`."""
         names_in = cache(self._names_in)
-        in_text_order = sorted(
-            self._awaited.items(), key=lambda item: item[1][0].owner.location.start
-        )
+        in_text_order = sorted(self._awaited.items(), key=lambda item: item[1][1][1])
         for count, (key, (stand_in, token)) in enumerate(in_text_order):
             error = Diagnostic(
                 "undefined-value", f"`{key}` is not defined", self._reader.locate(token)

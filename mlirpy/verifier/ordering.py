@@ -1,0 +1,61 @@
+"""In which order the errors of a text are reported.
+
+One mistake often shows in several places, and not always first where it was made: a label that is
+defined twice also gives the op above it a block too many. So the error at which MLIR would stop,
+which is the likeliest cause, comes first. The others follow the text, for whoever works down it.
+"""
+
+from __future__ import annotations
+
+import re
+
+from mlirpy.diagnostics import Diagnostic, Location
+from mlirpy.diagnostics.messages import by_place
+from mlirpy.ir.attribute import Type
+from mlirpy.ir.fields import ValueField
+from mlirpy.ir.operation import Operation
+from mlirpy.ir.shaped_types import ShapedType
+
+_KNOWN_ONLY_AT_AN_END = ("undefined-value", "undefined-block")
+_SEARCH_DISTANCE = 20_000
+
+
+class WrongKind(Diagnostic):
+    """An op's text has, say, a tensor type where its syntax wants a memref type.
+
+    MLIR stops reading there. mlirpy reads on, and leaves the type to the verifier.
+    """
+
+
+def type_error(op: Operation, field: ValueField, type: Type, message: str) -> Diagnostic:
+    """For a type that a field does not accept."""
+    error, place, kind = op.error(message, "type-mismatch"), op.location, field.constraint.kind
+    is_custom = place.is_known and place.source.text[place.start] != '"'
+    is_spelt = is_custom and f"type(${field.name})" in (op.syntax or "")
+    if is_spelt and issubclass(kind, ShapedType) and not isinstance(type, kind):
+        return WrongKind(error.code, error.message, _place_of(type, op))
+    return error
+
+
+def _place_of(type: Type, op: Operation) -> Location:
+    """Where the op's text spells the type; its name if that cannot be told."""
+    place = op.location
+    end = op.next_op.location.start if op.next_op else place.end + _SEARCH_DISTANCE
+    pattern = re.compile(rf"(?::|->|\bto|\binto)\s*({re.escape(str(type))})(?![\w<])")
+    found = None if op.regions else pattern.search(place.source.text, place.end, end)
+    return Location(place.source, *found.span(1)) if found else place
+
+
+def as_mlir_meets_them(of_reader: list[Diagnostic], of_rules: list[Diagnostic]) -> list[Diagnostic]:
+    """For modern text: what a parser sees in passing, what it sees at an end, then the rest."""
+
+    def rank(error: Diagnostic) -> tuple[int, int]:
+        if error not in of_reader and not isinstance(error, WrongKind):
+            return 2, 0
+        return (1, 0) if error.code in _KNOWN_ONLY_AT_AN_END else (0, error.location.start)
+
+    return sorted(of_reader + of_rules, key=rank)
+
+
+def first_then_by_place(errors: list[Diagnostic]) -> list[Diagnostic]:
+    return errors[:1] + by_place(errors[1:])
