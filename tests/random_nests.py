@@ -245,3 +245,15 @@ class RandomNest:
             yield f"%x{id} = {dialect}.load {element}"
             yield f"%m{id} = arith.muli {total}, %k : i32"
             yield f"%t{id} = arith.addi %m{id}, %x{id} : i32"
+
+
+class SemiAffineNest(RandomNest):
+    """Some bounds, conditions and subscripts multiply or divide by the symbol."""
+
+    def expr(self, names, *arguments):
+        self.has_symbol = True
+        text = super().expr(names, *arguments)
+        if not self.chance(0.25):
+            return text
+        name = self.random.choice([*names[:2], "n"])
+        return text + self.random.choice([f" + ({name} * n) mod 3", f" + ({name} + 2) mod (n + 1)"])

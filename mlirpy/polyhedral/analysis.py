@@ -14,12 +14,13 @@ from mlirpy.dialects import affine
 from mlirpy.ir import IsolatedFromAbove, Loop, Operation, Value
 from mlirpy.ir.errors import require
 from mlirpy.polyhedral.errors import TooHard
-from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.nests import Access, Nest, Question
 from mlirpy.polyhedral.places import name_of
 from mlirpy.polyhedral.solver import PARAM, isl, solve
 
 Kind = Literal["flow", "anti", "output"]
 Extent = tuple[int | None, int | None]  # The least and the greatest distance; None if unbounded.
+Answer = tuple[list[Extent] | None, str]  # An extent for each loop if there is a conflict; a doubt.
 
 
 @dataclass(frozen=True)
@@ -69,19 +70,29 @@ def dependences(op: Operation, *, arguments_may_overlap: bool = False) -> list[D
         *(inner for inner in op.descendants() if isinstance(inner, IsolatedFromAbove)),
     ):
         nest = Nest([root], arguments_may_overlap)
-        found += filter(None, (_dependence(nest, *each) for each in nest.candidates()))
+        answers: dict[Question, Answer] = {}
+        found += filter(None, (_dependence(nest, answers, *each) for each in nest.candidates()))
         found += _through_values(nest)
     return found
 
 
-def _dependence(nest: Nest, source: Access, sink: Access, level: int) -> Dependence | None:
+def _dependence(
+    nest: Nest, answers: dict[Question, Answer], source: Access, sink: Access, level: int
+) -> Dependence | None:
     loops = source.place.loops[: source.place.shared_depth(sink.place)]
+    question = None
     try:
-        extents, doubt = solve(sink.op.location, _measure, nest, source, sink, level)
-        if extents is None:
-            return None
+        question = nest.question(source, sink, level)
+        extents, doubt = answers.get(question) or (
+            solve(sink.op.location, _measure, nest, source, sink, level),
+            question.doubt,
+        )
     except TooHard as error:
         extents, doubt = _any_extents(level, len(loops)), error.reason
+    if question:
+        answers[question] = extents, doubt
+    if extents is None:
+        return None
     kind, memref = kind_of(source, sink), source.memref or sink.memref
     carrier = loops[level] if level < len(loops) else None
     return Dependence(kind, source.op, sink.op, memref, carrier, loops, *_vectors(extents), doubt)
@@ -91,14 +102,11 @@ def kind_of(source: Access, sink: Access) -> Kind:
     return "anti" if not source.writes else "output" if sink.writes else "flow"
 
 
-def _measure(
-    nest: Nest, source: Access, sink: Access, level: int
-) -> tuple[list[Extent] | None, str]:
-    pairs, doubt = nest.conflict(source, sink, level)
-    if pairs.is_empty():
-        return None, doubt
+def _measure(nest: Nest, source: Access, sink: Access, level: int) -> list[Extent] | None:
+    if (pairs := nest.conflict(source, sink, level)).is_empty():
+        return None
     deltas = pairs.deltas().project_out(PARAM, 0, pairs.dim(PARAM))
-    return [_extent(deltas, at) for at in range(source.place.shared_depth(sink.place))], doubt
+    return [_extent(deltas, at) for at in range(source.place.shared_depth(sink.place))]
 
 
 def _extent(deltas: isl.Set, at: int) -> Extent:

@@ -11,11 +11,13 @@ from itertools import pairwise
 from numbers import Integral
 
 from mlirpy.dialects import affine
+from mlirpy.dialects.affine.bindings import may_divide_by_zero
 from mlirpy.ir import Operation, Value
+from mlirpy.ir.affine_simplify import compose
 from mlirpy.polyhedral.codegen import Translator, body_of, guard, move_ops, set_range
 from mlirpy.polyhedral.errors import bad_nest
-from mlirpy.polyhedral.formulas import is_computation
 from mlirpy.polyhedral.nests import Nest
+from mlirpy.polyhedral.parameters import is_computation
 from mlirpy.polyhedral.places import Range, name_of, ranges_of
 from mlirpy.polyhedral.scanning import Scan
 from mlirpy.polyhedral.solver import isl
@@ -87,15 +89,26 @@ class Band:
 
     def points(self) -> tuple[isl.Set, isl.Set]:
         """The iterations, and a convex set round them that ignores the steps."""
-        formulas = self.nest.formulas
+        formulas, domains = self.nest.formulas, self.nest.domains
         points = hull = formulas.everything
         for at, (loop, range) in enumerate(zip(self.loops, self.ranges, strict=True), self.first):
-            exact, doubt = formulas.within(range, formulas.coordinate(at))
-            if doubt:
-                raise bad_nest(f"{doubt}, so new bounds cannot be worked out", loop.location)
-            points &= exact
-            hull &= formulas.between(range, formulas.coordinate(at)).points
+            if domains.varies(range, self.first):
+                message = f"a bound of `{range.variable}` is not affine in the loops round it"
+                raise bad_nest(f"{message}, so new bounds cannot be worked out", loop.location)
+            points &= domains.within(range, formulas.coordinate(at))
+            hull &= domains.between(range, formulas.coordinate(at))
         return points, hull
+
+    def require_safe_bounds(self) -> None:
+        """In another order, a loop's bounds may be worked out though those round it never run."""
+        for at, (loop, range) in enumerate(zip(self.loops, self.ranges, strict=True)):
+            if all(around.trip_count for around in self.loops[:at]):
+                continue
+            for bound in (range.lower, range.upper):
+                if may_divide_by_zero((bound if self.is_fixed(bound[1]) else compose(*bound))[0]):
+                    message = f"a bound of `{range.variable}` may divide by zero"
+                    message += " when the loops round it have no iterations"
+                    raise bad_nest(message, loop.location, "compute it in front of the loops")
 
     def translator(self, more: dict[int, Value]) -> Translator:
         variables = self.nest.places[self.loops[-1].body.entry].variables

@@ -7,10 +7,11 @@ from mlirpy.ir import MemRefType, Operation
 from mlirpy.ir.errors import require
 from mlirpy.ir.interfaces import MemoryAccess
 from mlirpy.polyhedral.errors import TooHard
-from mlirpy.polyhedral.formulas import Formula, Size
+from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.parameters import Size, Term, names_in
 from mlirpy.polyhedral.places import AFFINE_CONTROL
-from mlirpy.polyhedral.solver import PARAM, first_point, isl, solve, watch
+from mlirpy.polyhedral.solver import first_point, isl, solve, watch
 from mlirpy.polyhedral.witnesses import Witness
 
 
@@ -45,18 +46,18 @@ def _check(nest: Nest, access: Access) -> Diagnostic | None:
         size = formulas.size(Size(memref, axis))
         is_known = formulas.is_known(Size(memref, axis))
         reached = runs & formulas.facts
-        if subscript is None or size is None:
+        is_affine = formulas.parameters.are_affine(subscript)
+        vague = "" if is_affine else f"the subscript of axis {axis} is not affine"
+        if size is None:
             if not reached.is_empty():
-                reasons.append(
-                    f"{'the size' if subscript else 'the subscript'} of axis {axis} is not affine"
-                )
+                reasons.append(vague or f"the size of axis {axis} is not affine")
             continue
         watch(reached, subscript)
         outside = reached & subscript.lt_set(formulas.constant(0))
         if is_known:
             outside |= reached & subscript.ge_set(size)
         if not outside.is_empty():
-            why = doubt or _doubt(nest, access, outside)
+            why = vague or doubt or _doubt(nest, access, outside)
             if not why:
                 return _out_of_range(nest, access, outside, axis, size if is_known else None)
             reasons.append(why)
@@ -69,9 +70,10 @@ def _check(nest: Nest, access: Access) -> Diagnostic | None:
 
 def _doubt(nest: Nest, access: Access, outside: isl.Set) -> str:
     """Why the iterations that are out of range might never run, for all that the model allows."""
-    for at in range(outside.dim(PARAM)):
-        parameter = nest.formulas.parameters[outside.get_dim_name(PARAM, at) or ""]
-        if outside.involves_dims(PARAM, at, 1) and not nest.formulas.is_free(parameter):
+    for name in names_in(outside):
+        if not nest.formulas.is_free(parameter := nest.formulas.parameters.subjects[name]):
+            if isinstance(parameter, Term):
+                return "a size is not affine"
             return f"the values that `{parameter}` takes are not known"
     for op in (access.op, *access.op.ancestors()):
         parent = op.parent_op

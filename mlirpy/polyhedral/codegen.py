@@ -8,12 +8,14 @@ from typing import TypeVar
 from mlirpy.analysis import is_valid_symbol
 from mlirpy.dialects import affine
 from mlirpy.dialects.affine.bindings import Binding
+from mlirpy.graphs import postorder
 from mlirpy.ir import AffineExpr, AffineMap, Builder, IntegerSet, Operation, Value
 from mlirpy.ir.affine_exprs import Constant, Dim, Symbol, fits_in_64_bits
 from mlirpy.ir.affine_maps import AffineAttr
-from mlirpy.ir.affine_simplify import canonicalize
+from mlirpy.ir.affine_simplify import MAX_COMPOSED_SIZE, canonicalize
 from mlirpy.polyhedral.errors import TooHard
-from mlirpy.polyhedral.formulas import Formulas, Size
+from mlirpy.polyhedral.formulas import Formulas
+from mlirpy.polyhedral.parameters import Term, names_in
 from mlirpy.polyhedral.solver import DIV, PARAM, SOURCE, isl
 
 A = TypeVar("A", bound=AffineAttr)
@@ -73,7 +75,8 @@ class Translator(Operands):
         self, loop: Operation, formulas: Formulas, variables: Mapping[int, Value | None]
     ) -> None:
         super().__init__(loop)
-        self._formulas, self._variables = formulas, variables
+        self._subjects, self._variables = formulas.parameters.subjects, variables
+        self._terms: dict[str, AffineExpr] = {}
 
     def read(self, formula: isl.Aff) -> AffineExpr:
         """Rounded down, if it has a denominator. Its divisions each use only earlier ones."""
@@ -95,9 +98,23 @@ class Translator(Operands):
 
     def _variable(self, formula: isl.Aff, kind: isl.dim_type, at: int) -> AffineExpr:
         name = formula.get_dim_name(kind, at) or ""
-        value = self._formulas.parameters[name] if kind == PARAM else self._variables[at]
-        assert isinstance(value, Value)
-        return self.expr(value)
+        value = self._subjects[name] if kind == PARAM else self._variables[at]
+        return self.expr(value) if isinstance(value, Value) else self._term(name)
+
+    def _term(self, name: str) -> AffineExpr:
+        """Write it out again. The terms inside it come first, so that this does not recurse."""
+        for inner in postorder(name, self._terms_in):
+            if isinstance(term := self._subjects[inner], Term) and inner not in self._terms:
+                expr = term.operator.build(*(self.read(side.as_aff()) for side in term.sides))
+                if expr.fold(lambda _: 1, lambda _, lhs, rhs: lhs + rhs + 1) > MAX_COMPOSED_SIZE:
+                    raise TooHard("a bound of the new loops would be too long", self.loop.location)
+                self._terms[inner] = expr
+        return self._terms[name]
+
+    def _terms_in(self, name: str) -> list[str]:
+        if name in self._terms or not isinstance(term := self._subjects[name], Term):
+            return []
+        return [inner for side in term.sides for inner in names_in(side)]
 
     def conditions(self, wanted: isl.Set, given: isl.Set) -> list[Condition] | None:
         """Tests, no two of which hold together, that pick `wanted` out of `given`.
@@ -106,8 +123,9 @@ class Translator(Operands):
         """
         if given.is_subset(wanted):
             return None
-        for at in reversed(range(given.dim(PARAM))):  # A test can name values only.
-            if isinstance(self._formulas.parameters[given.get_dim_name(PARAM, at) or ""], Size):
+        at_hand = names_in(wanted)  # Any other parameter may be defined later, or be no value.
+        for at in reversed(range(given.dim(PARAM))):
+            if given.get_dim_name(PARAM, at) not in at_hand:
                 given = given.project_out(PARAM, at, 1)
         pieces = wanted.gist(given).coalesce().compute_divs().make_disjoint().compute_divs()
         tests = [

@@ -14,15 +14,15 @@ from typing import NamedTuple
 
 from mlirpy.analysis import is_valid_symbol
 from mlirpy.dialects import affine, arith
-from mlirpy.dialects.affine.bindings import Binding
+from mlirpy.dialects.affine.bindings import Binding, may_divide_by_zero
 from mlirpy.ir import AffineMap, Builder, Operation, Value
 from mlirpy.ir.affine_exprs import Symbol
-from mlirpy.ir.affine_simplify import tidy_operands
+from mlirpy.ir.affine_simplify import compose, tidy_operands
 from mlirpy.polyhedral.codegen import Condition, Translator
 from mlirpy.polyhedral.errors import bad_nest
 from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.nests import Nest
-from mlirpy.polyhedral.places import Range, ranges_of
+from mlirpy.polyhedral.places import Range, name_of, ranges_of
 from mlirpy.polyhedral.scanning import bounds_of
 from mlirpy.polyhedral.solver import DIM, isl, number, watch
 
@@ -56,11 +56,9 @@ class Cover(NamedTuple):
 def cover(nest: Nest, first: affine.For, second: affine.For) -> Cover:
     formulas, ranges = nest.formulas, [*ranges_of(first), *ranges_of(second)]
     variable = formulas.coordinate(nest.top.depth)
-    domains = [formulas.within(range, variable) for range in ranges]
-    if doubt := domains[0].doubt or domains[1].doubt:
-        raise bad_nest(f"{doubt}, so the ranges cannot be compared", second.location)
-    outside = formulas.domain(nest.top).points & formulas.facts
-    wanted = (domains[0].points | domains[1].points) & outside
+    domains = [nest.domains.within(range, variable) for range in ranges]
+    outside = nest.domains.of(nest.top).points & formulas.facts
+    wanted = (domains[0] | domains[1]) & outside
     watch(wanted)
     out = Translator(first, formulas, dict(enumerate(nest.places[first.body.entry].variables)))
     steps = sorted({first.step, second.step, gcd(first.step, second.step), 1}, reverse=True)
@@ -69,10 +67,13 @@ def cover(nest: Nest, first: affine.For, second: affine.For) -> Cover:
             covered = outside & variable.ge_set(lower.formula) & variable.lt_set(upper.formula)
             covered &= variable.sub(lower.formula).mod_val(number(step)).zero_set()
             if wanted.is_subset(covered):
-                guards = [out.conditions(domain.points, covered) for domain in domains]
+                guards = [out.conditions(domain, covered) for domain in domains]
                 return Cover(lower, upper, step, guards)
-    message = "no loop covers both ranges: their extent cannot be worked out in front of the loops"
-    raise bad_nest(message, second.location)
+    message = (
+        f"neither of the loops `{name_of(first)}` and `{name_of(second)}` always covers the other,"
+        " and a range that covers both cannot be computed in front of them"
+    )
+    raise bad_nest(message, second.location, "give both loops the same bounds")
 
 
 def _candidates(
@@ -92,7 +93,7 @@ def _candidates(
 
 def _bound(nest: Nest, choices: Sequence[Binding], is_lower: bool) -> Bound:
     tighter, wider = (isl.PwAff.max, isl.PwAff.min)[:: 1 if is_lower else -1]
-    values = [reduce(tighter, nest.formulas.bound(choice) or []) for choice in choices]
+    values = [reduce(tighter, nest.formulas.each(*choice)) for choice in choices]
     return Bound(choices, reduce(wider, values), is_lower)
 
 
@@ -102,9 +103,15 @@ def _extent(nest: Nest, range: Range, out: Translator) -> tuple[Binding, Binding
     around = [each for loop in dict.fromkeys(nest.top.loops) for each in ranges_of(loop)]
     hull = formulas.everything
     for at, each in enumerate([*around, range]):
-        hull &= formulas.between(each, formulas.coordinate(at)).points
-    firsts, lasts = bounds_of(hull.eliminate(DIM, 0, depth), depth)
-    return out.map([out.read(f) for f in firsts]), out.map([out.read(last) + 1 for last in lasts])
+        hull &= nest.domains.between(each, formulas.coordinate(at))
+    firsts, lasts = bounds_of(formulas.parameters.forget(hull, 0).eliminate(DIM, 0, depth), depth)
+    lower = out.map([out.read(first) for first in firsts])
+    upper = out.map([out.read(last) + 1 for last in lasts])
+    # A symbol that is computed too late can be written out in terms of earlier ones.
+    return (
+        lower if _can_compute(lower, out.loop) else compose(*lower),
+        upper if _can_compute(upper, out.loop) else compose(*upper),
+    )
 
 
 def _is_classic(op: Operation) -> bool:
@@ -121,7 +128,9 @@ def _where_to_compute(loop: Operation) -> Operation:
 def _can_compute(binding: Binding, loop: Operation) -> bool:
     map, operands = binding
     place = _where_to_compute(loop)
-    is_at_hand = place is loop or all(operand.block is place.block for operand in operands)
+    is_at_hand = place is loop or (
+        all(operand.block is place.block for operand in operands) and not may_divide_by_zero(map)
+    )
     return bool(map.results) and is_at_hand and all(is_valid_symbol(v, loop) for v in operands)
 
 

@@ -14,9 +14,10 @@ from mlirpy.graphs import postorder
 from mlirpy.ir import Builder, Operation, erase_ops
 from mlirpy.polyhedral.bands import require_loops
 from mlirpy.polyhedral.codegen import body_of, copy_ops, new_loop, set_range
-from mlirpy.polyhedral.formulas import Formula, is_computation
+from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.parameters import is_computation
 from mlirpy.polyhedral.places import ranges_of
 
 
@@ -47,7 +48,8 @@ def plan_distribution(
     def may_pass(source: Access, sink: Access) -> bool:
         return turn[sink.op] < turn[source.op]
 
-    require_order_kept(nest, time, "after the distribution", may_pass=may_pass)
+    # Two statements meet in different turns of the loop, or in one.
+    require_order_kept(nest, time, "after the distribution", levels=2, may_pass=may_pass)
 
     def change() -> list[affine.For]:
         body = body_of(loop)

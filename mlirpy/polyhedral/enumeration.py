@@ -68,18 +68,18 @@ def iteration_space(
         points = solve(loops[0].location, _first_corner, points, shown, loops, window)
     iterations = _rows(solve(loops[0].location, _listed, points, shown, loops[0]))
 
-    def pairs_of(source: Access, sink: Access, level: int) -> tuple[list[isl.Point], bool]:
-        found, doubt = nest.conflict(source, sink, level)
+    def pairs_of(source: Access, sink: Access, level: int) -> list[isl.Point]:
+        found = nest.conflict(source, sink, level)
         both = found.intersect_domain(points).intersect_range(points).wrap().flatten()
         kept = shown + [nest.formulas.width + at for at in shown]
-        return _listed(both, kept, loops[0]), not doubt
+        return _listed(both, kept, loops[0])
 
     pairs: set[DependentPair] = set()
-    for source, sink, level in nest.candidates():
-        if level in shown:
-            found, is_exact = solve(sink.op.location, pairs_of, source, sink, level)
-            kind, half = kind_of(source, sink), len(shown)
-            pairs.update(DependentPair(r[:half], r[half:], kind, is_exact) for r in _rows(found))
+    for source, sink, level in nest.candidates(shown):
+        is_exact = not nest.question(source, sink, level).doubt
+        found = solve(sink.op.location, pairs_of, source, sink, level)
+        kind, half = kind_of(source, sink), len(shown)
+        pairs.update(DependentPair(r[:half], r[half:], kind, is_exact) for r in _rows(found))
     for at, loop in enumerate(loops):
         if carried_values(loop):
             steps = pairwise(iterations)
@@ -92,7 +92,7 @@ def _chosen_points(
     nest: Nest, place: Place, shown: list[int], given: dict[str, int], default: int | None
 ) -> tuple[isl.Set, dict[str, int]]:
     """The iterations once each parameter and each loop that is not shown has a value."""
-    points = nest.formulas.domain(place).points
+    points = nest.formulas.parameters.forget(nest.domains.of(place).points)
     for access in nest.accesses:  # To meet every parameter.
         nest.runs(access.place)
         if access.names_element:
@@ -121,7 +121,7 @@ def _fix_parameters(
     formulas: Formulas, given: dict[str, int], default: int | None, loop: Operation
 ) -> tuple[isl.Set, dict[str, int]]:
     known, used = formulas.facts, {}
-    for subject in list(formulas.parameters.values()):  # Each comes after those it is made of.
+    for subject in formulas.parameters.symbols().values():  # Each follows those it is made of.
         parameter = formulas.parameter(subject)
         values = parameter.intersect_domain(known)
         if not values.min_val().eq(values.max_val()):

@@ -1,14 +1,12 @@
-"""From IR to isl: each `index` value as a formula, and each place as the set of its iterations.
+"""From IR to isl: each `index` value as a formula.
 
-A formula is over the coordinates `i0, i1, ...` of the loops, and over parameters `p0, p1, ...`:
-values that no loop of the nest changes. What has no formula is None.
+A formula is over the coordinates `i0, i1, ...` of the loops, and over parameters `p0, p1, ...`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import NamedTuple
 
 from mlirpy.dialects import affine, arith, classic, memref
 from mlirpy.dialects.affine.bindings import Binding
@@ -17,7 +15,8 @@ from mlirpy.graphs import postorder
 from mlirpy.ir import AffineExpr, AffineMap, Block, MemRefType, Operation, Value, index, integer_of
 from mlirpy.ir import affine_exprs as exprs
 from mlirpy.ir.affine_maps import AffineAttr
-from mlirpy.polyhedral.places import AFFINE_CONTROL, Place, Range, ranges_of
+from mlirpy.polyhedral.parameters import Parameters, Size, Subject, Term, Twins, is_computation
+from mlirpy.polyhedral.places import Place
 from mlirpy.polyhedral.solver import CONTEXT, isl, number
 
 Formula = isl.PwAff
@@ -30,23 +29,6 @@ _ARITHMETIC: dict[type[Operation], AffineExpr] = {
 }
 
 
-class Size(NamedTuple):
-    """A parameter that is no value: the size of an axis where the type has a `?`."""
-
-    memref: Value
-    axis: int
-
-    def __str__(self) -> str:
-        return f"dim({self.memref}, {self.axis})"
-
-
-class Domain(NamedTuple):
-    """Iterations. If there is a `doubt`, it says why some of them may never run."""
-
-    points: isl.Set
-    doubt: str = ""
-
-
 class Formulas:
     """All sets and formulas have `width` coordinates; a shallow place leaves the last ones free.
 
@@ -55,14 +37,14 @@ class Formulas:
 
     def __init__(self, places: dict[Block, Place], width: int) -> None:
         self.width = width
-        self.parameters: dict[str, Value | Size] = {}
+        self.parameters = Parameters()
         self._places = places
         self._point = f"[{', '.join(f'i{at}' for at in range(width))}]"
         self.everything = self.facts = isl.Set(f"{{ {self._point} }}", CONTEXT)
-        self._names: dict[Value | Size, str] = {}
-        self._formulas: dict[Value, Formula | None] = {}
+        self._formulas: dict[Value, Formula] = {}
         self._depths: dict[Value, int] = {}
-        self._domains: dict[Place, Domain] = {}
+        self._twins = Twins()
+        self._first_twins: dict[Value, Formula] = {}
 
     def constant(self, value: int) -> Formula:
         return isl.PwAff.val_on_domain(self.everything, number(value))
@@ -70,9 +52,8 @@ class Formulas:
     def coordinate(self, at: int) -> Formula:
         return isl.PwAff(f"{{ {self._point} -> [(i{at})] }}", CONTEXT)
 
-    def parameter(self, subject: Value | Size) -> Formula:
-        name = self._names.setdefault(subject, f"p{len(self._names)}")
-        self.parameters[name] = subject
+    def parameter(self, subject: Subject, depth: int = 0) -> Formula:
+        name = self.parameters.name(subject, depth)
         return isl.PwAff(f"[{name}] -> {{ {self._point} -> [({name})] }}", CONTEXT)
 
     # Values.
@@ -93,7 +74,7 @@ class Formulas:
         is_open = value not in self._depths and value.block in self._places
         return op.operands if is_open and op is not None and is_computation(op) else ()
 
-    def of(self, value: Value) -> Formula | None:
+    def of(self, value: Value) -> Formula:
         for node in postorder(value, self._sources):
             if node not in self._formulas:
                 self._formulas[node] = self._translate(node)
@@ -107,29 +88,31 @@ class Formulas:
         size = _size_asked_by(value)
         return [known] if size and isinstance(known := _known_size(size), Value) else ()
 
-    def _translate(self, value: Value) -> Formula | None:
+    def _translate(self, value: Value) -> Formula:
         """The formulas of the value's sources are at hand, unless it is its own source."""
         if (constant := integer_of(value)) is not None:
             return self.constant(constant)
         place = value.block and self._places.get(value.block)
         if place and value in place.variables:
             return self.coordinate(place.variables.index(value))
-        formula, is_fixed = None, self.depth_of(value) == 0
+        formula, depth = None, self.depth_of(value)
         if all(source in self._formulas for source in self._sources(value)):
             if binding := _definition(value):
-                results = self.bound(binding)
+                results = self.each(*binding)
                 choose = isl.PwAff.max if isinstance(value.owner, affine.Max) else isl.PwAff.min
-                formula = results and reduce(choose, results)
-                if formula and (len(binding[0].results) == 1 or not is_fixed):
-                    return formula
+                if depth or self.parameters.are_affine(*results):
+                    formula = reduce(choose, results)
+                    if depth or len(results) == 1:
+                        return formula
             elif size := _size_asked_by(value):
                 formula = self.size(size)
-        if not is_fixed:
-            return formula or None
+        if depth:
+            return formula or self.parameter(value, depth)
         # The value stays a parameter, so that a new loop bound can name it.
         parameter = self.parameter(value)
-        if formula:
-            self.facts &= parameter.eq_set(formula)
+        equal = formula or self._first_twins.setdefault(self._twins.original(value), parameter)
+        if equal is not parameter:
+            self.facts &= parameter.eq_set(equal)
         return parameter
 
     def size(self, size: Size) -> Formula | None:
@@ -145,104 +128,43 @@ class Formulas:
         """Whether the type or the allocation gives a size, or a value met so far stands for it."""
         return _known_size(size) is not None or size in map(_size_asked_by, self._formulas)
 
-    def is_free(self, parameter: Value | Size) -> bool:
+    def is_free(self, parameter: Subject) -> bool:
         """Whether a parameter can be anything that `facts` allows. A loaded value may not."""
+        if isinstance(parameter, Term):
+            return False
         if isinstance(parameter, Size):
             return self.is_free(parameter.memref)
-        if parameter.defining_op:
-            return bool(_size_asked_by(parameter)) or isinstance(
-                parameter.owner, affine.Min | affine.Max
-            )
+        if isinstance(op := parameter.defining_op, affine.Min | affine.Max):
+            return self.parameters.are_affine(*self.each(op.map, op.operands))
+        if op is not None:
+            return _size_asked_by(parameter) is not None
         return is_function_argument(parameter)
 
     # Maps and sets.
 
-    def each(self, attribute: AffineAttr, operands: Sequence[Value]) -> list[Formula | None]:
+    def each(self, attribute: AffineAttr, operands: Sequence[Value]) -> list[Formula]:
         """A formula for each of the expressions of a map or set."""
         return self.applied(attribute, [self.of(operand) for operand in operands])
 
-    def applied(
-        self, attribute: AffineAttr, inputs: Sequence[Formula | None]
-    ) -> list[Formula | None]:
+    def applied(self, attribute: AffineAttr, inputs: Sequence[Formula]) -> list[Formula]:
         dims, symbols = attribute.split(inputs)
 
-        def leaf(expr: AffineExpr) -> Formula | None:
+        def leaf(expr: AffineExpr) -> Formula:
             if isinstance(expr, exprs.Variable):
                 return (dims if isinstance(expr, exprs.Dim) else symbols)[expr.position]
             return self.constant(expr.evaluate())
 
-        return [expr.fold(leaf, _combine) for expr in attribute.exprs]
+        return [expr.fold(leaf, self._join) for expr in attribute.exprs]
 
-    def bound(self, binding: Binding) -> list[Formula] | None:
-        """The results of a map, if all of them are affine."""
-        results = [result for result in self.each(*binding) if result]
-        return results if len(results) == len(binding[0].results) else None
-
-    # Iterations.
-
-    def between(self, range: Range, variable: Formula) -> Domain:
-        """Where the variable lies between the bounds of a range, whatever its step."""
-        lowers, uppers = self.each(*range.lower), self.each(*range.upper)
-        tests = [variable.ge_set(lower) for lower in lowers if lower]
-        tests += [variable.lt_set(upper) for upper in uppers if upper]
-        is_exact = len(tests) == len(lowers) + len(uppers)
-        doubt = "" if is_exact else f"a bound of `{range.variable}` is not affine"
-        return Domain(reduce(isl.Set.intersect, tests, self.everything), doubt)
-
-    def start(self, range: Range) -> Formula | None:
-        lowers = self.bound(range.lower)
-        return reduce(isl.PwAff.max, lowers) if lowers else None
-
-    def within(self, range: Range, variable: Formula) -> Domain:
-        """Where the variable has a value that the loop takes."""
-        points, doubt = self.between(range, variable)
-        return Domain(points & self.on_step(range, variable), doubt)
-
-    def on_step(self, range: Range, variable: Formula) -> isl.Set:
-        if range.step > 1 and (start := self.start(range)):
-            return variable.sub(start).mod_val(number(range.step)).zero_set()
-        return self.everything
-
-    def domain(self, place: Place) -> Domain:
-        found = Domain(self.everything)
-        for step in reversed(list(place.outwards())):
-            if step not in self._domains:
-                points, doubt = self._condition(step)
-                self._domains[step] = Domain(found.points & points, found.doubt or doubt)
-            found = self._domains[step]
-        return found
-
-    def _condition(self, place: Place) -> Domain:
-        """What must hold for control to get to a place from the one round it."""
-        op = place.block and place.block.parent_op
-        assert op and place.block and place.parent
-        if not isinstance(op, AFFINE_CONTROL):
-            is_sure = op.is_function and place.block.is_entry
-            doubt = "" if is_sure else f"the control flow of `{op.op_name}` is not affine"
-            return Domain(self.everything, doubt)
-        points, doubt = self.everything, ""
-        for at, range in enumerate(ranges_of(op), place.parent.depth):
-            part = self.within(range, self.coordinate(at))
-            points, doubt = points & part.points, doubt or part.doubt
-        if isinstance(op, affine.If):
-            sides = self.each(op.condition, op.map_operands)
-            for side, (_, is_equality) in zip(sides, op.condition.constraints, strict=True):
-                if side is None:
-                    doubt = "the condition of an `affine.if` is not affine"
-                else:
-                    points &= side.zero_set() if is_equality else side.nonneg_set()
-            if place.block.region is op.else_region:
-                points = self.everything if doubt else points.complement()
-        return Domain(points, doubt)
+    def _join(self, operator: exprs.Binary, lhs: Formula, rhs: Formula) -> Formula:
+        if formula := _combine(operator, lhs, rhs):
+            return formula
+        depth = max(map(self.parameters.depth_of, (lhs, rhs)))
+        return self.parameter(Term(type(operator), lhs, rhs), depth)
 
 
 def is_function_argument(value: Value) -> bool:
     return value.function is not None and value in value.function.arguments
-
-
-def is_computation(op: Operation) -> bool:
-    """Whether the op does nothing but compute its results from its operands."""
-    return op.effects == () and not (op.regions or op.is_terminator)
 
 
 def _definition(value: Value) -> Binding | None:
@@ -271,9 +193,8 @@ def _known_size(size: Size) -> int | Value | None:
     return maker.mixed_shape[size.axis] if static is None and isinstance(maker, Sized) else static
 
 
-def _combine(operator: exprs.Binary, lhs: Formula | None, rhs: Formula | None) -> Formula | None:
-    if lhs is None or rhs is None:
-        return None
+def _combine(operator: exprs.Binary, lhs: Formula, rhs: Formula) -> Formula | None:
+    """None if the result is not affine."""
     if isinstance(operator, exprs.Add):
         return lhs.add(rhs)
     if isinstance(operator, exprs.Mul):

@@ -55,7 +55,7 @@ def plan_fusion(
     def may_pass(source: Access, sink: Access) -> bool:
         return first in source.place.loops and first not in sink.place.loops
 
-    require_order_kept(nest, time, "after the fusion", may_pass=may_pass)
+    require_order_kept(nest, time, "after the fusion", levels=1, may_pass=may_pass)
     is_same = ranges_of(first)[0][1:] == ranges_of(second)[0][1:]
     both = None if is_same else solve(second.location, cover, nest, first, second)
 

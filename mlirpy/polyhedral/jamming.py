@@ -7,7 +7,7 @@ covers the ranges of all the copies, and each copy gets a condition.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from mlirpy.dialects import affine
@@ -23,7 +23,6 @@ from mlirpy.polyhedral.codegen import (
     new_loop,
     set_range,
 )
-from mlirpy.polyhedral.errors import bad_nest
 from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Nest
@@ -68,11 +67,13 @@ def plan_jam(
 class _Jammer:
     def __init__(self, nest: Nest, loop: affine.For, factor: int) -> None:
         self.nest, self.formulas, self.loop, self.factor = nest, nest.formulas, loop, factor
+        self.domains = nest.domains
         self.jams: dict[Operation, Jam] = {}
         self.moving: set[Value] = {loop.induction_variable}  # What differs between the copies.
         for op in loop.descendants():
             if not self.moving.isdisjoint(op.operands):
-                self.moving.update(op.results)
+                for user in takewhile(lambda around: around is not loop, (op, *op.ancestors())):
+                    self.moving.update(user.results)
 
     def segments(self, loop: affine.For) -> list[list[Operation]]:
         """Each jammed loop by itself, and the runs of other ops between them."""
@@ -96,20 +97,16 @@ class _Jammer:
                     if not any(self.jams[inner].guards):  # Or else each copy stays in one piece.
                         pending.append((inner, own))
                 times |= {op: own for top in segment for op in top.walk()}
-        require_order_kept(self.nest, lambda access: times[access.op], "after jamming", is_whole)
+        require_order_kept(self.nest, lambda access: times[access.op], "after jamming", 1, is_whole)
 
     def _groups(self) -> tuple[Formula, isl.Set]:
         """The first turn of an iteration's group, and the iterations whose groups are whole."""
         (range,) = ranges_of(self.loop)
-        if (start := self.formulas.start(range)) is None:
-            message = (
-                f"the lower bound of `{range.variable}` is not affine, so its groups are not known"
-            )
-            raise bad_nest(message, self.loop.location)
+        start = self.domains.start(range)
         variable = self.formulas.coordinate(self.nest.top.depth)
         corner = variable.sub(variable.sub(start).mod_val(number(self.factor * range.step)))
         last = corner.add(self.formulas.constant((self.factor - 1) * range.step))
-        return corner, self.formulas.between(range, last).points
+        return corner, self.domains.between(range, last)
 
     def _jam(self, inner: affine.For) -> Jam | None:
         """None if the copies cannot share a loop. They then run one after another."""
@@ -122,9 +119,9 @@ class _Jammer:
 
     def _widened(self, inner: affine.For, own: Range) -> Jam | None:
         formulas, place = self.formulas, self.nest.places[inner.body.entry]
-        lowers, uppers = formulas.bound(own.lower), formulas.bound(own.upper)
-        if lowers is None or uppers is None:
+        if self.domains.varies(own, self.nest.top.depth):
             return None
+        lowers, uppers = self.domains.bounds(own)
         turns = [self._shift(turn) for turn in range(self.factor)]
         firsts = [_extreme(lower, turns, isl.PwAff.le_set) for lower in lowers]
         ends = [_extreme(upper, turns, isl.PwAff.ge_set) for upper in uppers]
@@ -139,13 +136,13 @@ class _Jammer:
         step = 1
         if self.moving.isdisjoint(own.lower[1]):  # All the copies count from the same start.
             step = own.step
-            covered &= formulas.on_step(own, variable)
+            covered &= self.domains.on_step(own, variable)
         out = Translator(inner, formulas, dict(enumerate(place.variables)))
         lower, upper = (
             out.map([out.read(bound.as_aff()) for bound in filter(None, side)])
             for side in (firsts, ends)
         )
-        points = formulas.within(own, variable).points
+        points = self.domains.within(own, variable)
         watch(points)
         guards = [out.conditions(points.preimage_multi_aff(turn), covered) for turn in turns]
         return Jam(Range(own.variable, lower, upper, step), guards)

@@ -7,15 +7,16 @@ compared as words are in a dictionary. Runs with equal times keep the order that
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.ir import Operation
 from mlirpy.polyhedral.analysis import carried_values
 from mlirpy.polyhedral.errors import IllegalTransform
 from mlirpy.polyhedral.formulas import Formula
-from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.nests import Access, Nest, Question
 from mlirpy.polyhedral.places import name_of
-from mlirpy.polyhedral.solver import isl, solve
+from mlirpy.polyhedral.solver import isl, solve, watch
 from mlirpy.polyhedral.witnesses import Witness
 
 Time = Sequence[Formula] | Callable[[Access], Sequence[Formula]]
@@ -26,6 +27,7 @@ def require_order_kept(
     nest: Nest,
     time: Time,
     change: str,
+    levels: int,
     where: isl.Set | None = None,
     verb: str = "would",
     may_pass: Callable[[Access, Access], bool] = lambda source, sink: True,
@@ -34,29 +36,40 @@ def require_order_kept(
 
     The loops round the nest stay as they are, so what they carry is safe. `change` goes in the
     message: "after the interchange". A certain reversal is reported rather than a possible one.
-    To save work, `may_pass` rules out sinks that plainly cannot overtake a source.
+    To save work, only so many `levels` of the nest are looked at, as the order keeps what deeper
+    ones carry, and `may_pass` rules out sinks that plainly cannot overtake a source.
     """
     refusal: Diagnostic | None = None
+    harmless: set[Question | tuple[Question, str, str]] = set()
 
-    def objection(source: Access, sink: Access, level: int) -> Diagnostic | None:
-        pairs, doubt = nest.conflict(source, sink, level)
-        if doubt and refusal:
-            return None
-        times = [time(access) if callable(time) else time for access in (source, sink)]
-        found = _reversed(pairs if where is None else pairs.intersect_domain(where), *times)
-        if found is None:
-            return None
+    @cache
+    def timed(access: Access) -> tuple[Sequence[Formula], str]:
+        formulas = time(access) if callable(time) else time
+        return formulas, " ".join(map(str, formulas))
+
+    def overtaken(source: Access, sink: Access, level: int) -> tuple[bool, isl.Map | None]:
+        """Whether there are any conflicts, and some that are reversed."""
+        pairs = nest.conflict(source, sink, level)
+        if (pairs := pairs if where is None else pairs.intersect_domain(where)).is_empty():
+            return False, None
+        return True, _reversed(pairs, timed(source)[0], timed(sink)[0])
+
+    for source, sink, level in nest.candidates(range(nest.top.depth, nest.top.depth + levels)):
+        if not may_pass(source, sink):
+            continue
+        question = nest.question(source, sink, level)
+        in_this_order = question, timed(source)[1], timed(sink)[1]
+        if (question.doubt and refusal) or not harmless.isdisjoint((question, in_this_order)):
+            continue
+        has_conflicts, pairs = solve(sink.op.location, overtaken, source, sink, level)
+        if pairs is None:
+            harmless.add(in_this_order if has_conflicts else question)
+            continue
         outcome = f"{change} the {'write' if sink.writes else 'read'} {verb} come first"
-        if doubt:
-            return _possible(source, sink, doubt, outcome)
-        return _certain(nest, source, sink, found, outcome)
-
-    for source, sink, level in nest.candidates(nest.top.depth):
-        found = may_pass(source, sink) and solve(sink.op.location, objection, source, sink, level)
-        if found:
-            refusal = _mark(found, source, sink)
-            if found.code == "reversed-dependence":
-                break
+        if not question.doubt:
+            certain = solve(sink.op.location, _certain, nest, source, sink, pairs, outcome)
+            raise IllegalTransform(_mark(certain, source, sink))
+        refusal = _mark(_possible(source, sink, question.doubt, outcome), source, sink)
     if refusal:
         raise IllegalTransform(refusal)
 
@@ -75,6 +88,7 @@ def _reversed(
 
 
 def _certain(nest: Nest, source: Access, sink: Access, pairs: isl.Map, outcome: str) -> Diagnostic:
+    watch(pairs)
     before, after = Witness.of_pair(nest, pairs)
     again = "overwrites" if sink.writes else "reads"
     first = f"{before.iteration(source)} {_verb(source)} `{before.element(source)}`"

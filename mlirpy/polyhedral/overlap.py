@@ -83,6 +83,6 @@ def has_distinct_elements(type: Type) -> bool:
             elements &= subscript.lt_set(formulas.constant(size))
     clashes = isl.Map.from_domain_and_range(elements, elements)
     for part in [*formulas.applied(layout, inputs), *inputs[type.rank :]]:
-        if part:
+        if formulas.parameters.are_affine(part):
             clashes &= part.eq_map(part)
     return clashes.is_subset(elements.identity())

@@ -29,7 +29,7 @@ def require_parallel(loop: Operation, arguments_may_overlap: bool) -> None:
     nest = Nest([loop], arguments_may_overlap)
     own = range(nest.top.depth, nest.top.depth + len(loop.induction_variables))
     backwards = [nest.formulas.coordinate(at).neg() for at in own]
-    require_order_kept(nest, backwards, "in a parallel loop", verb="could")
+    require_order_kept(nest, backwards, "in a parallel loop", len(own), verb="could")
 
 
 def parallelize(loop: affine.For, *, arguments_may_overlap: bool = False) -> affine.Parallel:

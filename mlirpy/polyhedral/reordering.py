@@ -46,7 +46,8 @@ def plan_interchange(
     new_order = [inner, *loops[1:-1], outer]
     order = [band.first + loops.index(loop) for loop in new_order]
     time = [band.nest.formulas.coordinate(at) for at in order]
-    require_order_kept(band.nest, time, "after the interchange")
+    require_order_kept(band.nest, time, "after the interchange", len(loops))
+    band.require_safe_bounds()
     if band.is_rectangular:
         found = Scan([band.ranges[at - band.first][1:] for at in order], None)
     else:
@@ -82,11 +83,12 @@ def tile(
     widths = [require_fit(size * loop.step, loop) for size, loop in zip(sizes, loops, strict=True)]
     band = Band(loops, arguments_may_overlap, spare=len(loops))
     corners = [solve(loops[0].location, _corner, band, *each) for each in enumerate(widths)]
-    require_order_kept(band.nest, corners, "after tiling")
+    require_order_kept(band.nest, corners, "after tiling", len(loops))
     tiles = [new_loop(loop, "_tile") for loop in loops]
     if band.is_rectangular:
         found = _cut_box(band, tiles, widths)
     else:
+        band.require_safe_bounds()
         found = solve(loops[0].location, _cut_polytope, band, tiles, widths, corners)
         band.require_at_hand(found)
     band.rebuild(tiles + loops, found)
@@ -97,12 +99,9 @@ def _corner(band: Band, position: int, width: int) -> Formula:
     """Along one loop, where the tile that holds an iteration starts."""
     formulas, range = band.nest.formulas, band.ranges[position]
     map, operands = range.lower
-    origin: Formula | None = formulas.constant(0)
+    origin = formulas.constant(0)
     if band.is_rectangular or (band.is_fixed(operands) and len(map.results) == 1):
-        origin = formulas.start(range)
-    if origin is None:
-        message = f"the lower bound of `{range.variable}` is not affine, so its tiles are not known"
-        raise bad_nest(message, band.loops[position].location)
+        origin = band.nest.domains.start(range)
     variable = formulas.coordinate(band.first + position)
     return variable.sub(variable.sub(origin).mod_val(number(width)))
 
@@ -144,7 +143,7 @@ def require_tileable(loops: Sequence[affine.For], arguments_may_overlap: bool) -
     band = Band(loops, arguments_may_overlap)
     for at in range(band.first + 1, band.first + len(loops)):
         time = [band.nest.formulas.coordinate(at)]
-        require_order_kept(band.nest, time, "after tiling", verb="could")
+        require_order_kept(band.nest, time, "after tiling", at - band.first, verb="could")
 
 
 def skew(outer: affine.For, inner: affine.For, factor: int) -> Pair:

@@ -11,10 +11,10 @@ from mlirpy.ir import Operation
 from mlirpy.polyhedral.bands import band, only_inner_loop
 from mlirpy.polyhedral.distribution import plan_distribution, statements
 from mlirpy.polyhedral.errors import IllegalTransform
-from mlirpy.polyhedral.formulas import is_computation
 from mlirpy.polyhedral.fusion import plan_fusion
 from mlirpy.polyhedral.jamming import plan_jam
 from mlirpy.polyhedral.parallelism import require_parallel
+from mlirpy.polyhedral.parameters import is_computation
 from mlirpy.polyhedral.reordering import plan_interchange, require_tileable
 
 Op = TypeVar("Op", bound=Operation)

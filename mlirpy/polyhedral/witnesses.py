@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from mlirpy.polyhedral.formulas import Formula, Size
+from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.nests import Access, Nest
+from mlirpy.polyhedral.parameters import Size
 from mlirpy.polyhedral.solver import DIM, PARAM, first_point, isl, number
 
 
@@ -33,15 +34,16 @@ class Witness:
         return f"iteration ({shown})" if shown else f"`{access.op.op_name}`"
 
     def element(self, access: Access) -> str:
-        subscripts = (self.evaluate(s) if s else "?" for s in self.nest.subscripts(access))
+        subscripts = map(self.evaluate, self.nest.subscripts(access))
         return f"{access.memref}[{', '.join(map(str, subscripts))}]"
 
     def legend(self, *accesses: Access) -> str:
         """What the numbers of an iteration stand for, and for which symbols it runs."""
         tuples = dict.fromkeys(a.place.variables for a in accesses if a.place.variables)
         names = " and ".join(f"({', '.join(map(str, variables))})" for variables in tuples)
-        subjects = self.nest.formulas.parameters
-        known = sorted(self.parameters, key=lambda name: isinstance(subjects[name], Size))
+        subjects = self.nest.formulas.parameters.symbols()
+        symbols = filter(subjects.__contains__, self.parameters)
+        known = sorted(symbols, key=lambda name: isinstance(subjects[name], Size))
         values = ", ".join(f"{subjects[name]} = {self.parameters[name]}" for name in known)
         parts = [names and f"iterations are given as {names}", values and f"here {values}"]
         return "; ".join(filter(None, parts))

@@ -11,7 +11,7 @@ from contextlib import suppress
 from unittest import mock
 
 import pytest
-from random_nests import RANKS, For, RandomNest, evaluate
+from random_nests import RANKS, For, RandomNest, SemiAffineNest, evaluate
 from support import mlir_opt, needs_mlir_opt
 
 import mlirpy
@@ -58,6 +58,11 @@ def enumerated_dependences(nest):
     }
 
 
+def key_of(dependence):
+    ids = (op.attributes["id"].value for op in (dependence.source, dependence.sink))
+    return dependence.kind, *ids, dependence.loop and dependence.loop.induction_variable.name
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_dependences(seed):
     nest = RandomNest(seed)
@@ -66,23 +71,35 @@ def test_dependences(seed):
     expected = enumerated_dependences(nest)
     assert all(dependence.is_exact for dependence in found)
     assert len(found) == len(expected)
-    assert expected == {
-        (
-            d.kind,
-            d.source.attributes["id"].value,
-            d.sink.attributes["id"].value,
-            d.loop and d.loop.induction_variable.name,
-        ): (d.distance, d.direction)
-        for d in found
-    }
+    assert expected == {key_of(d): (d.distance, d.direction) for d in found}
     for loop in nest.loops:
         carries = any(key[3] == loop.name for key in expected)
         assert polyhedral.is_parallel(op_of(module, loop)) is not carries
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
-def test_bounds(seed):
-    nest = RandomNest(seed)
+def test_what_is_not_affine_hides_no_dependence(seed):
+    nest = SemiAffineNest(seed)
+    module = parse(nest)
+    found = {key_of(d): d for d in polyhedral.dependences(module)}
+    expected = enumerated_dependences(nest)
+    assert {key for key, d in found.items() if d.is_exact} <= expected.keys() <= found.keys()
+    for key, (distance, _) in expected.items():
+        assert all(a in (None, b) for a, b in zip(found[key].distance, distance, strict=True))
+    for loop in nest.loops:
+        carries = any(key[3] == loop.name for key in found)
+        assert polyhedral.is_parallel(op_of(module, loop)) is not carries
+
+
+NESTS = [
+    *((RandomNest, seed) for seed in SEEDS),
+    *((SemiAffineNest, seed) for seed in SEEDS[::2]),
+]
+
+
+@pytest.mark.parametrize(("kind", "seed"), NESTS[::2])
+def test_bounds(kind, seed):
+    nest = kind(seed)
     nest.offset, nest.size = max(nest.offset - 1, 0), max(nest.size - 2, 1)
     module = parse(nest)
     outside = {
@@ -94,12 +111,14 @@ def test_bounds(seed):
     ids = {
         op.location.line: op.attributes["id"].value for op in module.walk() if "id" in op.attributes
     }
+    findings = polyhedral.check_bounds(module)
     found = {
         (ids[d.location.line], tuple(map(int, re.search(r"\((.*?)\)", d.message)[1].split(","))))
-        for d in polyhedral.check_bounds(module)
+        for d in findings
+        if kind is RandomNest or d.severity == "error"
     }
     assert found <= outside
-    assert {id for id, _ in found} == {id for id, _ in outside}
+    assert {ids[d.location.line] for d in findings} >= {id for id, _ in outside}
 
 
 def perfect_band(loop):
@@ -201,14 +220,12 @@ def reversed_pairs(conflicts, loops, time):
 def tally():
     verdicts = Counter()
     yield verdicts
-    print(
-        "", *(f"{name} {verdict}: {n}" for (name, verdict), n in sorted(verdicts.items())), sep="\n"
-    )
+    print("", *(f"{' '.join(case)}: {n}" for case, n in sorted(verdicts.items())), sep="\n")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_transformations(seed, tally):
-    nest = RandomNest(seed)
+@pytest.mark.parametrize(("kind", "seed"), NESTS)
+def test_transformations(kind, seed, tally):
+    nest = kind(seed)
     original, conflicts = parse(nest), list(nest.conflicts())
     text, expected = str(original), results(nest, original)
     for name, loops, arguments, time in choices(nest, random.Random(seed)):
@@ -220,24 +237,27 @@ def test_transformations(seed, tally):
             apply(module, name, loops, arguments)
         except polyhedral.IllegalTransform as error:
             assert str(module) == text
+            code = error.diagnostics[0].code
+            tally[kind.__name__, name, code] += 1
+            if kind is SemiAffineNest and code != "reversed-dependence":
+                continue
             shown = re.findall(r"iteration \((.*?)\)", error.reason)
             real = ([", ".join(str(r.path[v]) for v in r.loops) for r in pair] for pair in broken)
             assert shown in real, (case, error.reason)
-            tally[name, "refused"] += 1
             continue
         assert not broken, case
         if nest.is_classic:
             module = mlirpy.parse(mlirpy.to_text(module, "classic"), verify=False)
         assert results(nest, module) == expected, case
-        tally[name, "accepted"] += 1
+        tally[kind.__name__, name, "accepted"] += 1
 
 
 @needs_mlir_opt
-@pytest.mark.parametrize("first", range(0, len(SEEDS), 20))
+@pytest.mark.parametrize("first", range(0, len(NESTS), 30))
 def test_mlir_accepts_the_transformed_nests(first):
     outputs = []
-    for seed in SEEDS[first : first + 20]:
-        nest = RandomNest(seed)
+    for kind, seed in NESTS[first : first + 30]:
+        nest = kind(seed)
         for name, loops, arguments, _ in choices(nest, random.Random(seed)):
             module = parse(nest)
             with suppress(polyhedral.IllegalTransform):

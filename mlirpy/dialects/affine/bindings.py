@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.diagnostics.messages import plural
+from mlirpy.ir.affine_exprs import Constant, Division, Mod
 from mlirpy.ir.affine_maps import AffineAttr, AffineMap
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.types import index
@@ -35,6 +36,12 @@ def bound_uses(
         for offset in range(attribute.input_count):
             yield Use(op, start + offset), offset >= attribute.dim_count
         start += attribute.input_count
+
+
+def may_divide_by_zero(map: AffineMap) -> bool:
+    parts = (part for result in map.results for part in result.subexpressions())
+    divisors = (part.rhs for part in parts if isinstance(part, Division | Mod))
+    return not all(isinstance(divisor, Constant) and divisor.value for divisor in divisors)
 
 
 def apply_map(map: AffineMap, operands: Sequence[int]) -> tuple[int, ...]:

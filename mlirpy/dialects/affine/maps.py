@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.affine import notation  # noqa: F401  It defines the directives.
-from mlirpy.dialects.affine.bindings import apply_map, check_inputs
-from mlirpy.ir.affine_exprs import Constant, Division, Mod, Variable
+from mlirpy.dialects.affine.bindings import apply_map, check_inputs, may_divide_by_zero
+from mlirpy.ir.affine_exprs import Constant, Variable
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.affine_simplify import canonicalize
 from mlirpy.ir.attribute import Attribute
@@ -34,9 +34,7 @@ class MapOp(Operation):
 
     @property
     def is_speculatable(self) -> bool:
-        parts = (part for result in self.map.results for part in result.subexpressions())
-        divisors = (part.rhs for part in parts if isinstance(part, Division | Mod))
-        return all(isinstance(divisor, Constant) and divisor.value for divisor in divisors)
+        return not may_divide_by_zero(self.map)
 
     def choose(self, results: Iterable[int]) -> int:
         """The op's result, given the map's."""

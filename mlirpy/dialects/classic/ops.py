@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
+from mlirpy.dialects.affine.bindings import may_divide_by_zero
 from mlirpy.dialects.classic.rules import broken_rule
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute
@@ -60,7 +61,7 @@ class MultiApply(ClassicOp, classic="affine_apply"):
 
     @property
     def is_speculatable(self) -> bool:
-        return False  # A divisor may be zero.
+        return not may_divide_by_zero(self.map)
 
     def evaluate(self, *inputs: int) -> tuple[int, ...]:
         try:
