@@ -5,6 +5,8 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import geometric_mean
 from typing import Any
 
 from benchmarks import probes, workloads
@@ -44,64 +46,76 @@ def text_of(kind: str, n: int) -> str:
     return calls(n) if kind == "calls" else workloads.generate(kind, n)
 
 
-def least_time(prepare: Callable[[], Any], work: Callable[[Any], object]) -> float:
-    times = []
-    for _ in range(3):
-        module = prepare()
-        gc.collect()
-        start = time.process_time()
-        work(module)
-        times.append(time.process_time() - start)
-    return min(times)
+def timed(work: Callable[[Any], object], subject: Any) -> float:
+    gc.collect()
+    start = time.process_time()
+    work(subject)
+    return time.process_time() - start
 
 
-def our_time(text: str, pipeline: str, before: str = "", copies: int = 1) -> float:
+def least_time(text: str, pipeline: str, before: str, copies: int = 1) -> float:
     """For one copy. Ten small copies keep the clock running as long as one large one does."""
     import mlirpy
 
+    def work(clones: list[Any]) -> None:
+        for clone in clones:
+            mlirpy.run_passes(clone, pipeline, verify=False)
+
     mlirpy.run_passes(module := mlirpy.parse(text), before)
-    total = least_time(
-        lambda: [module.clone() for _ in range(copies)],
-        lambda clones: [mlirpy.run_passes(clone, pipeline, verify=False) for clone in clones],
-    )
-    return total / copies
+    return min(timed(work, [module.clone() for _ in range(copies)]) for _ in range(3)) / copies
 
 
-def xdsl_time(text: str) -> float:
+def our_result(warm_up: str, text: str) -> tuple[float, int]:
+    """The time, and the number of ops left."""
+    import mlirpy
+
+    work = partial(mlirpy.run_passes, pipeline="canonicalize,cse", verify=False)
+    work(mlirpy.parse(warm_up))
+    module = mlirpy.parse(text)
+    return timed(work, module), len(list(module.walk()))
+
+
+def xdsl_result(warm_up: str, text: str) -> tuple[float, int]:
     from xdsl.parser import Parser
     from xdsl.transforms.canonicalize import CanonicalizePass
     from xdsl.transforms.common_subexpression_elimination import CommonSubexpressionElimination
 
     context = probes.xdsl_context()
-    passes = (CanonicalizePass(), CommonSubexpressionElimination())
-    return least_time(
-        lambda: Parser(context, text).parse_module(),
-        lambda module: [each.apply(context, module) for each in passes],
-    )
+
+    def work(module: Any) -> None:
+        CanonicalizePass().apply(context, module)
+        CommonSubexpressionElimination().apply(context, module)
+
+    work(Parser(context, warm_up).parse_module())
+    module = Parser(context, text).parse_module()
+    return timed(work, module), len(list(module.walk()))
 
 
 def run(bench: Bench) -> Iterator[Table]:
     size = 300 if bench.is_quick else 1000
-    rows = []
+    rows, speed_ups = [], []
     for kind in COMPARED:
-        text = AFFINE_IF.sub("", text_of(kind, 3 * size))  # xDSL cannot read it.
+        # A small program loads the code. Each process then meets the real one for the first time,
+        # so that no cache has seen its maps.
+        texts = [workloads.generate(kind, 100, seed=1), workloads.generate(kind, 3 * size)]
+        texts = [AFFINE_IF.sub("", text) for text in texts]  # xDSL cannot read it.
         rounds = [
-            (
-                bench.call("mlirpy", our_time, text, "canonicalize,cse"),
-                bench.call("xdsl", xdsl_time, text),
-            )
-            for _ in range(3)
+            (bench.call("mlirpy", our_result, *texts), bench.call("xdsl", xdsl_result, *texts))
+            for _ in range(2 if bench.is_quick else 9)
         ]
-        ours, theirs = map(min, zip(*rounds, strict=True))
-        rows.append((kind, f"{ours:.3f} s", f"{theirs:.3f} s", f"{theirs / ours:.1f}×"))
-    header = ("Input", "mlirpy", "xDSL", "Speed-up")
+        (ours, our_ops), (theirs, their_ops) = map(min, zip(*rounds, strict=True))
+        speed_ups.append(theirs / ours)
+        times = f"{ours:.3f} s", f"{theirs:.3f} s", f"{speed_ups[-1]:.1f}×"
+        rows.append((kind, *times, f"{our_ops:,} against {their_ops:,}"))
+    rows.append(("geometric mean", "", "", f"{geometric_mean(speed_ups):.1f}×", ""))
+    header = ("Input", "mlirpy", "xDSL", "Speed-up", "Ops left")
     yield Table(f"`canonicalize,cse` on {3 * size:,} ops", header, rows)
 
     growth = []
     for name, inputs in SCALED.items():
         ratios = {
-            kind: our_time(text_of(kind, 10 * size), name, before)
-            / our_time(text_of(kind, size), name, before, copies=10)
+            kind: least_time(text_of(kind, 10 * size), name, before)
+            / least_time(text_of(kind, size), name, before, copies=10)
             for kind, before in inputs
         }
         growth.append((f"`{name}`", ", ".join(f"{k} {r:.1f}×" for k, r in ratios.items())))

@@ -292,9 +292,9 @@ KINDS: dict[str, Callable[[Writer, int], None]] = {
 }
 
 
-def generate(kind: str, n: int) -> str:
+def generate(kind: str, n: int, seed: int = 2018) -> str:
     """Return the text of the workload `kind` at size `n`."""
-    w = Writer()
+    w = Writer(seed)
     if kind == "classic":  # The 2018 syntax has no module operation.
         classic(w, n)
     else:

@@ -18,12 +18,12 @@ MAX_INDENT = 16  # Keeps the text of a deep nest linear in its depth.
 class Writer:
     """Collects lines, counts operations and makes the seeded choices."""
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int) -> None:
         self.lines: list[str] = []
         self.ops = 0
         self._depth = 0
         self._names = 0
-        self._random = random.Random(2018)
+        self._random = random.Random(seed)
 
     def between(self, low: int, high: int) -> int:
         """Return an integer from `low` to `high`, both included."""
