@@ -75,10 +75,14 @@ class AffineExpr(Term):
 
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr]) -> AffineExpr:
         """Put `dims[i]` for each `di` and `symbols[i]` for each `si`."""
-        return self.fold(
-            lambda leaf: _pick(leaf, dims, symbols) if isinstance(leaf, Variable) else leaf,
-            lambda binary, lhs, rhs: binary.build(lhs, rhs),
-        )
+        new: dict[AffineExpr, AffineExpr] = {}  # Only the parts that change are rebuilt.
+        for e in _parts_of(self):
+            if isinstance(e, Variable):
+                if (chosen := _pick(e, dims, symbols)) is not e:
+                    new[e] = chosen
+            elif isinstance(e, Binary) and (e.lhs in new or e.rhs in new):
+                new[e] = e.build(new.get(e.lhs, e.lhs), new.get(e.rhs, e.rhs))
+        return new.get(self, self)
 
     def evaluate(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> int:
         """The exact value. Raises `ZeroDivisionError` if a divisor is zero."""

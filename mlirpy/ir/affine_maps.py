@@ -71,10 +71,16 @@ class AffineMap(AffineAttr):
         return AffineMap(0, 0, tuple(map(Constant, values)))
 
     @property
+    def constants(self) -> list[int] | None:
+        """The results, if they are all constants."""
+        numbers = [result.value for result in self.results if type(result) is Constant]
+        return numbers if len(numbers) == len(self.results) else None
+
+    @property
     def single_constant(self) -> int | None:
         """`c` if the only result is that constant."""
-        first, *others = self.results or (None,)
-        return first.value if isinstance(first, Constant) and not others else None
+        numbers = self.constants
+        return numbers[0] if numbers and len(numbers) == 1 else None
 
     @property
     def exprs(self) -> tuple[AffineExpr, ...]:

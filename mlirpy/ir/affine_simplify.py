@@ -12,11 +12,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from mlirpy.graphs.orders import postorder
 from mlirpy.ir.affine_exprs import (
     Add,
     AffineExpr,
@@ -30,13 +29,16 @@ from mlirpy.ir.affine_exprs import (
     fits_in_64_bits,
 )
 from mlirpy.ir.affine_maps import AffineAttr, AffineMap
-from mlirpy.ir.traits import AppliesAffineMap, ConstantLike, integer_of
+from mlirpy.ir.traits import AppliesAffineMap, integer_of
 from mlirpy.ir.values import Value
 
 __all__ = ["canonicalize", "compose", "linear_form", "simplify", "tidy_operands"]
 
 A = TypeVar("A", bound=AffineAttr)
+V = TypeVar("V", bound=Hashable)
 Form = dict[AffineExpr, int]
+Sketch = tuple[tuple[int, int | None], ...]
+"""All that matters of each operand: where it first occurs, and its number if it is a constant."""
 
 ONE = Constant(1)
 MAX_COMPOSED_SIZE = 1000
@@ -64,6 +66,11 @@ def linear_form(expr: AffineExpr) -> Form:
 @lru_cache(maxsize=1024)
 def simplify(expr: AffineExpr) -> AffineExpr:
     """An equal expression: dims, then symbols, then other atoms, then the constant."""
+    match expr:  # Most subscripts are one of these.
+        case Variable() | Constant():
+            return expr
+        case Add(Variable(), Constant(n)) | Mul(Variable(), Constant(n)) if n not in (0, 1):
+            return expr
     simple = _expression(linear_form(expr))
     numbers = (part.value for part in simple.subexpressions() if isinstance(part, Constant))
     return simple if all(map(fits_in_64_bits, numbers)) else expr
@@ -121,7 +128,7 @@ def _expression(form: Form) -> AffineExpr:
     return sum((atom * form[atom] for atom in sorted(form, key=rank)), start=Constant(0))
 
 
-def tidy_operands(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Value, ...]]:
+def tidy_operands(attribute: A, operands: Sequence[V]) -> tuple[A, tuple[V, ...]]:
     """The same map or set over operands that are distinct, used, and in order of first mention.
 
     This is the form that subscripts can spell. A value that is bound twice, once as a symbol, is
@@ -144,75 +151,61 @@ def tidy_operands(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Val
     return attribute, bound
 
 
-def _variables(dims: Sequence[Value], symbols: Sequence[Value]) -> dict[Value, AffineExpr]:
-    variables: dict[Value, AffineExpr] = {value: Dim(at) for at, value in enumerate(dims)}
+def _variables(dims: Sequence[V], symbols: Sequence[V]) -> dict[V, AffineExpr]:
+    variables: dict[V, AffineExpr] = {value: Dim(at) for at, value in enumerate(dims)}
     return variables | {value: Symbol(at) for at, value in enumerate(symbols)}
 
 
 def canonicalize(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Value, ...]]:
     """Fold constant operands into a map or set, simplify it, and tidy the operands that remain."""
-    is_plain = not any(isinstance(value.owner, ConstantLike) for value in operands)
-    if is_plain and _is_canonical(attribute, len(set(operands)), len(operands)):
-        return attribute, tuple(operands)
+    places: dict[Value, int] = {}
+    sketch = [(places.setdefault(v, at), integer_of(v)) for at, v in enumerate(operands)]
+    simple, kept = _canonical(attribute, tuple(sketch))
+    return cast(A, simple), tuple([operands[at] for at, _ in kept])
+
+
+@lru_cache(maxsize=1024)  # A program has few maps, and many uses of them.
+def _canonical(attribute: AffineAttr, operands: Sketch) -> tuple[AffineAttr, Sketch]:
     attribute, operands = tidy_operands(attribute, operands)
-    numbers = [integer_of(value) for value in operands]
-    if numbers.count(None) < len(numbers):
-        variables = zip(_variables(*attribute.split(operands)).values(), numbers, strict=True)
-        inputs = [variable if n is None else Constant(n) for variable, n in variables]
-        attribute = attribute.substitute(inputs, attribute.dim_count, attribute.symbol_count)
-    return tidy_operands(attribute.with_exprs(map(simplify, attribute.exprs)), operands)
+    inputs = [
+        variable if number is None else Constant(number)
+        for (_, number), variable in _variables(*attribute.split(operands)).items()
+    ]
+    exprs = tuple([simplify(e.substitute(*attribute.split(inputs))) for e in attribute.exprs])
+    if exprs == attribute.exprs:
+        return attribute, operands
+    return tidy_operands(attribute.with_exprs(exprs), operands)
 
 
-@lru_cache(maxsize=1024)
-def _is_canonical(attribute: AffineAttr, distinct: int, count: int) -> bool:
-    """Over so many operands, none of them constant. A program has few maps, and many uses."""
-    is_tidy = distinct == count == attribute.input_count
-    is_tidy = is_tidy and attribute.used_inputs() == list(range(count))
-    return is_tidy and tuple(map(simplify, attribute.exprs)) == attribute.exprs
+def compose(attribute: A, operands: Sequence[Value]) -> tuple[A, tuple[Value, ...]]:
+    """Like `canonicalize`, having put in the map of each `affine.apply` that gives an operand.
 
-
-def compose(
-    attribute: A, operands: Sequence[Value], *, whole_chains: bool = True
-) -> tuple[A, tuple[Value, ...]]:
-    """Like `canonicalize`, having put in the maps of the `affine.apply` ops that feed the operands.
-
-    What feeds a symbol becomes a symbol. If the result would be huge, nothing is put in. Without
-    `whole_chains`, only the ops that define an operand are put in, not those that feed them.
+    What feeds a symbol becomes a symbol. If the result would be huge, nothing is put in.
     """
-
-    def definition_of(value: Value) -> tuple[AffineMap, Sequence[Value]] | None:
-        return _definition(value) if whole_chains or value in operands else None
-
-    def sources(node: tuple[Value, bool] | None) -> list[tuple[Value, bool]]:
-        binding = (attribute, operands) if node is None else definition_of(node[0])
-        if binding is None:
-            return []
-        first_symbol = 0 if node and node[1] else binding[0].dim_count
-        return [(value, at >= first_symbol) for at, value in enumerate(binding[1])]
-
-    if not any(isinstance(value.owner, AppliesAffineMap) for value in operands):
+    maps = list(map(_defining_map, operands))
+    if not any(maps):
         return canonicalize(attribute, operands)
-    nodes = [node for node in postorder(None, sources) if node is not None]
-    leaves = [node for node in nodes if definition_of(node[0]) is None]
-    dims = [value for value, is_symbol in leaves if not is_symbol]
-    symbols = [value for value, is_symbol in leaves if is_symbol]
-    exprs: dict[tuple[Value, bool], AffineExpr] = {(v, False): Dim(i) for i, v in enumerate(dims)}
-    exprs |= {(value, True): Symbol(at) for at, value in enumerate(symbols)}
-    for node in nodes:
-        if definition := definition_of(node[0]):
-            map = definition[0]
-            inputs = [exprs[source] for source in sources(node)]
-            exprs[node] = simplify(map.results[0].substitute(*map.split(inputs)))
-            if exprs[node].fold(lambda _: 1, lambda _, lhs, rhs: lhs + rhs + 1) > MAX_COMPOSED_SIZE:
-                return canonicalize(attribute, operands)
-    inputs = [exprs[source] for source in sources(None)]
-    return canonicalize(attribute.substitute(inputs, len(dims), len(symbols)), dims + symbols)
+    dims: dict[Value, AffineExpr] = {}
+    symbols: dict[Value, AffineExpr] = {}
+
+    def variable(value: Value, is_symbol: bool) -> AffineExpr:
+        known, kind = (symbols, Symbol) if is_symbol else (dims, Dim)
+        return known.setdefault(value, kind(len(known)))
+
+    inputs = []
+    for at, (value, inner) in enumerate(zip(operands, maps, strict=True)):
+        is_symbol = at >= attribute.dim_count
+        if inner is None:
+            inputs.append(variable(value, is_symbol))
+            continue
+        sources = enumerate(cast(AppliesAffineMap, value.owner).operands)
+        fed = [variable(source, is_symbol or k >= inner.dim_count) for k, source in sources]
+        inputs.append(simplify(inner.results[value.index].substitute(*inner.split(fed))))
+        if inputs[-1].fold(lambda _: 1, lambda _, lhs, rhs: lhs + rhs + 1) > MAX_COMPOSED_SIZE:
+            return canonicalize(attribute, operands)
+    return canonicalize(attribute.substitute(inputs, len(dims), len(symbols)), [*dims, *symbols])
 
 
-def _definition(value: Value) -> tuple[AffineMap, Sequence[Value]] | None:
-    """The map of one result, and its operands, that give a value."""
-    op = value.owner
-    map = getattr(op, "map", None)
-    if not (isinstance(op, AppliesAffineMap) and isinstance(map, AffineMap)):
-        return None
-    return map.with_results([map.results[value.index]]), op.operands
+def _defining_map(value: Value) -> AffineMap | None:
+    found = getattr(value.owner, "map", None) if isinstance(value.owner, AppliesAffineMap) else None
+    return found if isinstance(found, AffineMap) else None

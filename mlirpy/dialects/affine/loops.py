@@ -9,7 +9,7 @@ from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.affine.bindings import Binding, apply_map, bound_uses, check_inputs
 from mlirpy.dialects.affine.notation import OPERAND_LISTS, read_operands, write_applied
 from mlirpy.dialects.affine.regions import new_region, yields
-from mlirpy.ir.affine_exprs import Constant, Symbol
+from mlirpy.ir.affine_exprs import Symbol
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.attributes import IntegerAttr
@@ -177,14 +177,10 @@ class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", c
     @property
     def trip_count(self) -> int | None:
         """How often the body runs, if the bounds are constants."""
-        lowers, uppers = (
-            [result.value for result in map.results if isinstance(result, Constant)]
-            for map in (self.lower_map, self.upper_map)
-        )
-        count = len(self.lower_map.results) + len(self.upper_map.results)
-        if len(lowers) + len(uppers) < count or self.step < 1:
+        lowers, uppers, step = self.lower_map.constants, self.upper_map.constants, self.step
+        if not lowers or not uppers or step < 1:
             return None
-        return max(0, -((max(lowers) - min(uppers)) // self.step))
+        return max(0, -((max(lowers) - min(uppers)) // step))
 
     @property
     def runs_at_least_once(self) -> bool:

@@ -45,8 +45,7 @@ class MapOp(Operation):
 
     def fold(self) -> Value | Attribute | None:
         map, operands = canonicalize(self.map, self.map_operands)
-        numbers = [result.value for result in map.results if isinstance(result, Constant)]
-        if len(numbers) == len(map.results):
+        if numbers := map.constants:
             return IntegerAttr(self.choose(numbers), index)
         is_copy = len(operands) == 1 and all(isinstance(e, Variable) for e in map.results)
         return operands[0] if is_copy else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mlirpy.analysis.dims_and_symbols import is_valid_dim, is_valid_symbol
+from mlirpy.analysis.dims_and_symbols import DimsAndSymbols
 from mlirpy.dialects import affine
 from mlirpy.dialects.affine.maps import MapOp
 from mlirpy.dialects.affine.memory import Access
@@ -32,11 +32,11 @@ def _compose_fields(op: Operation, map_field: str, operands_field: str) -> bool:
     old = getattr(op, map_field), getattr(op, operands_field)
     if not old[1] and all(isinstance(expr, Constant) for expr in old[0].exprs):
         return False
-    map, operands = compose(*old, whole_chains=False)  # The driver comes back for the rest.
+    map, operands = compose(*old)  # The driver comes back for the rest of a chain.
     if not set(operands) <= set(old[1]):
-        dims, symbols = map.split(operands)
+        valid, (dims, symbols) = DimsAndSymbols(), map.split(operands)
         # An `affine.apply` takes operands that its user would have to refuse.
-        if not (all(is_valid_dim(v) for v in dims) and all(is_valid_symbol(v) for v in symbols)):
+        if not (all(valid.dim(v) for v in dims) and all(valid.symbol(v) for v in symbols)):
             map, operands = canonicalize(*old)
     if (map, operands) == old:
         return False
