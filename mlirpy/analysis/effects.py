@@ -18,8 +18,9 @@ class EffectSummary:
     def __init__(self, root: Operation) -> None:
         self._of_nests: dict[Operation, Kinds] = {}
         for op in reversed([op for op in root.walk() if op.has_recursive_effects]):
-            inside = (inner for region in op.regions for block in region for inner in block)
-            self._of_nests[op] = _own(op).union(*map(self.kinds, inside))
+            inside = [inner for region in op.regions for block in region for inner in block.ops]
+            kinds = {self.kinds(inner) for inner in inside if inner.effects != () or inner.regions}
+            self._of_nests[op] = _own(op).union(*kinds)
 
     def kinds(self, op: Operation) -> Kinds:
         """The classes of the op's effects. `Effect` itself stands for an unknown one."""

@@ -104,6 +104,11 @@ class Block(Chain["Operation"]):
             yield from op._edges_to(self)
 
     @property
+    def branch_count(self) -> int:
+        """How many ops lead here."""
+        return len(self._branches)
+
+    @property
     def has_one_edge_in(self) -> bool:
         return len(self._branches) == 1 and next(iter(self._branches))._successors.count(self) == 1
 
@@ -210,12 +215,16 @@ class Block(Chain["Operation"]):
         if not 0 <= index < len(old):
             raise EditError(f"the block has no argument {index}", self.location)
         argument = old[index]
-        edges = [edge for edge in self.incoming_edges if len(edge.arguments) == len(old)]
-        passed_on = {(edge.op, edge.first_operand + index) for edge in edges}
-        if users := [use.op for use in argument.uses if use not in passed_on]:
+        passed_on = [
+            (edge.op, edge.first_operand + index)
+            for edge in self.incoming_edges
+            if len(edge.arguments) == len(old)
+        ]
+        if argument._users and (others := set(argument.uses).difference(passed_on)):
+            users = [use.op for use in argument.uses if use in others]
             raise EditError(f"cannot erase `{argument}`", argument.location, users)
-        for edge in edges:
-            edge.redirect(self, edge.arguments[:index] + edge.arguments[index + 1 :])
+        for op, position in reversed(passed_on):
+            op.erase_operand(position)
         self._set_arguments(old[:index] + old[index + 1 :], index, is_added=False)
         argument._index = -1
 

@@ -40,6 +40,7 @@ Op = TypeVar("Op", bound="Operation")
 Other = TypeVar("Other", bound="Operation")
 
 ERASED = -1  # In place of an order number.
+_HARMLESS = (Reads, Allocates)
 
 
 class _Slotted(type):
@@ -394,12 +395,15 @@ class Operation(metaclass=_Slotted):
         for result in self._results:
             if result._users:
                 return False
-        if self.is_terminator:
+        if self.is_terminator or (own := self.effects) is None:
             return False
-        if self.effects == () and not self._regions:
+        for effect in own:
+            if not isinstance(effect, _HARMLESS):
+                return False
+        if not self.has_recursive_effects:
             return True
         effects = self.memory_effects()
-        return effects is not None and all(isinstance(e, Reads | Allocates) for e, _ in effects)
+        return effects is not None and all(isinstance(e, _HARMLESS) for e, _ in effects)
 
     # Editing.
 

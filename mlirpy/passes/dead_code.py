@@ -64,15 +64,18 @@ def erase_unreachable_blocks(regions: list[Region]) -> list[Operation]:
 
 def links(op: Operation) -> Iterator[tuple[Use, Value]]:
     """The operands that an op and its terminators merely pass on, each with a receiver."""
-    if isinstance(op, RegionBranch):
+    takes_values = bool(op.results)
+    for region in op.regions:
+        takes_values = takes_values or len(region.arguments) > len(op.induction_variables)
+        for block in region if region.block_count > 1 else ():
+            edges = block.incoming_edges if block.arguments else ()
+            if all(edge.passes_operands for edge in edges):
+                for edge in edges:
+                    for position, argument in enumerate(block.arguments, edge.first_operand):
+                        yield Use(edge.op, position), argument
+    if takes_values and isinstance(op, RegionBranch):
         for transfer in op.transfers():
             yield from transfer.links()
-    for block in (block for region in op.regions for block in region if block.arguments):
-        edges = block.incoming_edges
-        if all(edge.passes_operands for edge in edges):
-            for edge in edges:
-                for position, argument in enumerate(block.arguments, edge.first_operand):
-                    yield Use(edge.op, position), argument
 
 
 class _Marker:

@@ -18,6 +18,7 @@ from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir import Block, Commutative, IsolatedFromAbove, Operation, Reads, Value
 from mlirpy.passes.clobbering import changed_by, may_overlap, read_by
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.sweeping import erase_unused
 
 Table = dict[Hashable, Operation]
 
@@ -33,9 +34,7 @@ def cse(root: Operation) -> None:
     """
     numbering = _Numbering(root)
     run_tasks(numbering.visit_regions(root, {}))
-    for op in reversed(numbering.kept):
-        if op.is_trivially_dead:
-            op.erase()
+    erase_unused(numbering.kept)
 
 
 class _Numbering:

@@ -26,6 +26,7 @@ from mlirpy.rewrite.language import is_allowed_at
 from mlirpy.rewrite.neighbours import and_their_users, branch_into, left_behind, source_of, users_of
 from mlirpy.rewrite.patterns import Pattern, Replacement, Rewriter
 from mlirpy.rewrite.replacing import hand_over
+from mlirpy.rewrite.sweeping import erase_unused
 from mlirpy.verifier.structure import is_graph
 
 Observer = Callable[[str | None], None]
@@ -86,9 +87,10 @@ class Driver:
             holders = (self._root, *[op for op in ops if op.regions])
             if any(_is_wired_graph(region) for op in holders for region in op.regions):
                 self._avoid_rings()
-        changed = False
+        count, ops = len(ops), erase_unused(ops)
+        changed = len(ops) < count
         if self._constants and not self._observer and fold_in_bulk(ops, self._constants):
-            changed, ops = True, list(self._root.descendants())
+            changed, ops = True, erase_unused(list(self._root.descendants()))
         self._inside = set(ops)
         self._worklist = dict.fromkeys(reversed(ops))
         return self.visit(()) or changed
@@ -214,7 +216,7 @@ class Driver:
     def _replace(self, op: Operation, new: Operation | Value | Sequence[Value]) -> None:
         neighbours = [*and_their_users(users_of(op)), *left_behind(op)]
         op.replace_with(new)
-        self._revisit([*neighbours, *map(branch_into, op.successors)])
+        self._revisit([*neighbours, *[branch_into(to) or to.last_op for to in op.successors]])
 
     def _revisit(self, ops: Iterable[Operation | None]) -> None:
         for op in ops:

@@ -33,4 +33,4 @@ def source_of(value: Value) -> Operation | None:
 
 
 def branch_into(block: Block) -> Operation | None:
-    return next((edge.op for edge in block.each_incoming_edge()), None)
+    return next(iter(block._branches), None)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeVar, overload
 
+from mlirpy.diagnostics import Location
 from mlirpy.graphs import postorder
 from mlirpy.ir import Builder, EditError, Operation, Value, erase_ops
 from mlirpy.ir.editing import check_stand_ins, values_of
@@ -20,11 +22,17 @@ class Rewriter(Builder):
     which spares the driver a whole sweep. `memo` lasts for one run of the driver."""
 
     def __init__(self, op: Operation, memo: dict[Any, Any]) -> None:
-        assert op.block is not None
-        super().__init__(op.block, op, op.location)
+        # Most patterns decline, so this does the least that it can: see `location`.
+        block = op.block
+        assert block is not None
+        self.block, self.next_op, self.inserted = block, op, []
         self.op = op
         self.memo = memo
         self.touched: list[Operation | None] = []
+
+    @cached_property
+    def location(self) -> Location:  # type: ignore[override]
+        return self.op.location
 
     def revisit(self, ops: Iterable[Operation | None]) -> None:
         self.touched += ops

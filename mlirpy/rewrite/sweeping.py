@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mlirpy.ir import Operation
 
@@ -23,3 +23,14 @@ def erase_with_producers(ops: Iterable[Operation]) -> list[Operation]:
         else:
             spared.append(op)
     return [op for op in spared if not op.is_erased]
+
+
+def erase_unused(ops: Sequence[Operation]) -> list[Operation]:
+    """Erase the dead ones among ops without regions, users first. Returns the ops that stay."""
+    kept = []
+    for op in reversed(ops):
+        if not op.regions and op.is_trivially_dead:
+            op.erase()
+        else:
+            kept.append(op)
+    return kept[::-1]

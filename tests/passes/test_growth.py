@@ -30,6 +30,25 @@ def one_odd_edge(n):
     return f"cf.br ^b0 {blocks} {last} ^end(%r: i32): return %r : i32"
 
 
+def known_diamonds(n):
+    """Each choice is known only when the arm that the one before left out has gone."""
+    diamond = """^h{k}(%c{k}: i1): cf.cond_br %c{k}, ^a{k}, ^b{k}
+      ^a{k}: "demo.work"() : () -> () cf.br ^h{next}(%yes : i1)
+      ^b{k}: "demo.work"() : () -> () cf.br ^more{k}
+      ^more{k}: "demo.work"() : () -> () cf.br ^h{next}(%c : i1)"""
+    start = "%yes = arith.constant true cf.br ^h0(%yes : i1)"
+    return f"{start} {each(diamond, n)} ^h{n}(%last: i1): return %a : i32"
+
+
+def dead_diamonds(n):
+    """Each diamond is dead only when the one after it has gone."""
+    diamond = """^h{k}(%x{k}: i32): %c{k} = arith.cmpi slt, %x{k}, %a : i32
+      cf.cond_br %c{k}, ^a{k}, ^h{next}(%x{k} : i32)
+      ^a{k}: %y{k} = arith.muli %x{k}, %a : i32 cf.br ^h{next}(%y{k} : i32)"""
+    start = '%x = "demo.make"() : () -> i32 cf.br ^h0(%x : i32)'
+    return f"{start} {each(diamond, n)} ^h{n}(%last: i32): cf.br ^end ^end: return %a : i32"
+
+
 def many_results(n):
     body = each("%o{k} = arith.muli %x{k}, %x{k} : i32 %y{k} = arith.addi %o{k}, %z : i32", n)
     types = each("i32", n, ", ")
@@ -49,8 +68,12 @@ def liveness(module):
     Liveness().solve(module["f"])
 
 
+def module_of(shape, n):
+    return mlirpy.parse(f"func.func @f(%a: i32, %c: i1, %n: index) -> i32 {{ {shape(n)} }}")
+
+
 def calls(shape, n, pipeline):
-    module = mlirpy.parse(f"func.func @f(%a: i32, %c: i1, %n: index) -> i32 {{ {shape(n)} }}")
+    module = module_of(shape, n)
     with cProfile.Profile() as profile:
         mlirpy.run_passes(module, pipeline, verify=False)
     return sum(entry.callcount for entry in profile.getstats())
@@ -62,6 +85,8 @@ def calls(shape, n, pipeline):
         (switch, "canonicalize"),
         (backward_chain, "canonicalize"),
         (one_odd_edge, "canonicalize"),
+        (known_diamonds, "canonicalize"),
+        (dead_diamonds, "canonicalize"),
         (many_results, "canonicalize"),
         (deep_nest, "mem2reg"),
         (deep_nest, liveness),
@@ -70,3 +95,10 @@ def calls(shape, n, pipeline):
 def test_four_times_the_input_takes_about_four_times_the_work(shape, pipeline):
     calls(shape, 2, pipeline)  # Imports are no part of it.
     assert calls(shape, 160, pipeline) < 5 * calls(shape, 40, pipeline)
+
+
+@pytest.mark.parametrize("shape", [known_diamonds, dead_diamonds])
+def test_a_chain_of_consequences_takes_one_iteration(shape):
+    module = module_of(shape, 30)
+    mlirpy.run_passes(module, "canonicalize{max-iterations=1}")
+    assert module["f"].body.block_count == 1

@@ -91,11 +91,11 @@ class Binary(Arithmetic):
             yield self.rhs, self.lhs
 
     def fold(self) -> Folded:
-        if self.is_idempotent and self.lhs is self.rhs:
-            return self.lhs
-        for value, other in self.orders():
-            if not isinstance(other.owner, ConstantLike):
-                continue
+        lhs, rhs = self.operands
+        if lhs is rhs and self.is_idempotent:
+            return lhs
+        has_constant = isinstance(rhs.owner, ConstantLike) or isinstance(lhs.owner, ConstantLike)
+        for value, other in self.orders() if has_constant else ():
             if is_number(other, self.neutral):
                 return value
             if is_number(other, self.absorbing):

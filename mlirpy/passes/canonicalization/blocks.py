@@ -3,6 +3,7 @@ empty ones. Each is a pattern on a branch, so one change leads to the next withi
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import chain
 
 from mlirpy.dialects import cf
@@ -11,12 +12,14 @@ from mlirpy.ir import (
     BlockArgument,
     Branch,
     Edge,
+    EditError,
     Operation,
     Value,
     erase_blocks,
     merge_blocks,
 )
 from mlirpy.rewrite import pattern
+from mlirpy.rewrite.neighbours import branch_into, source_of
 from mlirpy.rewrite.patterns import Rewriter
 from mlirpy.rewrite.replacing import may_stand_for
 
@@ -35,11 +38,32 @@ def replace_uniform_arguments(op: Branch, rewriter: Rewriter) -> Operation | Non
                 rewriter.replace_uses(argument, only)
             edges = block.incoming_edges
             if all(edge.passes_operands for edge in edges):
-                rewriter.revisit(edge.arguments[argument.index].defining_op for edge in edges)
-                rewriter.revisit(edge.op for edge in edges)
+                passed = [e.op.operands[e.first_operand + argument.index] for e in edges]
                 block.erase_argument(argument.index)
+                rewriter.revisit([*map(source_of, passed), *[edge.op for edge in edges]])
                 changed = True
     return op if changed else None
+
+
+@pattern(Branch)
+def erase_orphans(op: Branch, rewriter: Rewriter) -> Operation | None:
+    """A block that nothing leads to goes, with those that only it leads to. What they would have
+    passed on then no longer keeps an argument from being uniform."""
+    if (first := op.block) is None or first.branch_count or first.is_entry:
+        return None
+    orphans, branches_lost = [first], Counter[Block]()
+    for block in orphans:  # It grows on the way.
+        for successor in dict.fromkeys(block.successors):
+            branches_lost[successor] += 1
+            if branches_lost[successor] == successor.branch_count:
+                orphans.append(successor)
+    used = [value for block in orphans for inner in block for value in inner.outside_values()]
+    try:
+        erase_blocks(orphans)
+    except EditError:  # A loop that cannot be reached uses their values. It goes later, with them.
+        return None
+    rewriter.revisit([*map(source_of, used), *map(branch_into, branches_lost)])
+    return op
 
 
 @pattern(cf.Br)
@@ -52,6 +76,8 @@ def absorb_successor(jump: cf.Br, rewriter: Rewriter) -> Operation | None:
         if not _can_absorb(above):
             break
         head = above
+    if head.first_op is head.last_op:  # Empty blocks that lead here were waiting for it.
+        rewriter.revisit(edge.op for edge in head.incoming_edges)
     while _can_absorb(head):
         (target,) = head.successors
         rewriter.revisit(user for argument in target.arguments for user in argument.users)
@@ -83,11 +109,12 @@ def bypass_empty_block(jump: cf.Br, rewriter: Rewriter) -> Operation | None:
     edges = block.incoming_edges
     if not edges or not all(edge.passes_operands for edge in edges):
         return None
+    passed = [value for edge in edges for value in edge.arguments]
     for edge in edges:
         given: dict[Value, Value] = dict(zip(block.arguments, edge.arguments, strict=True))
         edge.redirect(target, [given.get(value, value) for value in jump.operands])
-    rewriter.revisit(edge.op for edge in edges)
     erase_blocks([block])
+    rewriter.revisit([*map(source_of, passed), *[edge.op for edge in edges]])
     return jump
 
 
@@ -109,4 +136,4 @@ def _only_value_passed(argument: BlockArgument, clashes: dict[Value, list[Edge]]
     return next(iter(found), None)
 
 
-PATTERNS = (replace_uniform_arguments, absorb_successor, bypass_empty_block)
+PATTERNS = (erase_orphans, replace_uniform_arguments, absorb_successor, bypass_empty_block)
