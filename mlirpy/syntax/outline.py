@@ -14,13 +14,14 @@ from mlirpy.diagnostics.source import Source
 from mlirpy.syntax.reading.base import Reader
 from mlirpy.syntax.reading.dialect_symbols import SymbolRefiner
 
+_NAME = re.compile(r"(?!\#-\})(?:[#!]|@@)[\w$.-]+")
 _SIGNIFICANT = re.compile(
-    r"""(?P<comment>//.*)
+    rf"""(?P<comment>//.*)
       | (?P<blank>^[ \t]*\n)
       | (?P<string>"[^"\\\n]*(?:\\.[^"\\\n]*)*")
-      | (?P<name>(?:[#!]|@@)[\w$.][\w$.-]*)
-      | (?P<open>\{-\#|[(\[{])
-      | (?P<close>[)\]}])""",
+      | (?P<name>{_NAME.pattern})
+      | (?P<open>\{{-\#|[(\[{{])
+      | (?P<close>[)\]}}])""",
     re.MULTILINE | re.VERBOSE,
 )
 _EQUALS = re.compile(r"(?:\s|//.*\n)*=")
@@ -40,13 +41,15 @@ class Outline:
     """`starts` are the offsets of the ops and labels; they tell a body from a dictionary.
 
     `bodies` maps the offset of each `{` that opens a body to that of its `}`, and `ends` the start
-    of an op to those of the `}` of its bodies. `definitions` maps each alias, and the `{-#` of the
-    resources, to its offset. The old `@@set` is listed as it is printed: `#set`.
+    of an op to those of the `}` of its bodies. `definitions` maps each alias to its offset, and
+    `mentions` has the offset of each other name that may be one. `resources` is that of `{-#`.
     """
 
     def __init__(self, source: Source, starts: Iterable[int] = ()) -> None:
         self.comments: list[Comment] = []
         self.definitions: dict[str, int] = {}
+        self.mentions: list[tuple[int, str]] = []
+        self.resources: int | None = None
         self.bodies: dict[int, int] = {}
         self.ends: dict[int, list[int]] = {}
         self._text = text = source.text
@@ -57,11 +60,11 @@ class Outline:
                 before = text[text.rfind("\n", 0, start) + 1 : start]
                 words, bracket = text[start:end].rstrip(" \t\n"), brackets[-1] if brackets else -1
                 self.comments.append(Comment(start, words, bool(before.strip()), bracket))
-            elif not brackets and (
-                text[start:end] == "{-#" or (kind == "name" and _EQUALS.match(text, end))
-            ):
-                self.definitions.setdefault(text[start:end].replace("@@", "#"), start)
-            if kind == "open":
+            elif kind == "name":
+                self._note_name(start, end, is_outermost=not brackets)
+            elif kind == "open":
+                if self.resources is None and text[start:end] == "{-#":
+                    self.resources = start
                 brackets.append(start)
             elif kind == "close" and brackets:
                 opening = brackets.pop()
@@ -69,6 +72,14 @@ class Outline:
                 if not is_in_array and self._is_body(opening, start):
                     self.bodies[opening] = start
         self._assign_bodies()
+
+    def _note_name(self, start: int, end: int, is_outermost: bool) -> None:
+        # A second `!name =` is a use, as in `memref.global @g : !name = uninitialized`.
+        name = self._text[start:end]
+        if is_outermost and name not in self.definitions and _EQUALS.match(self._text, end):
+            self.definitions[name] = start
+        else:
+            self.mentions += ((start, inner) for inner in _NAME.findall(name))
 
     def _is_body(self, opening: int, closing: int) -> bool:
         has_ops = bisect_left(self._starts, opening) < bisect_left(self._starts, closing)

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from support import ROOT, corpus, needs_shared
+from support import ROOT, corpus, mlir_opt, needs_mlir_opt, needs_shared
 
 import mlirpy
 from mlirpy.diagnostics.source import Source
@@ -110,3 +110,117 @@ def test_an_error_in_built_ir_is_marked_in_its_print():
     assert '2 |   %0 = "arith.addi"(%x) : (f32) -> i32\n  |        ^^^^^^^^^^^^' in str(
         raised.value
     )
+
+
+STAY_AS_THEY_ARE = {
+    "an alias between functions": """\
+func.func private @f(i32)
+
+// About the alias.
+!word = i32 // After it.
+
+func.func private @g(!word)
+""",
+    "locations after the module": """\
+#early = loc("a.c":1:1)
+module {
+  "demo.op"() {same = loc("a.c":2:2)} : () -> () loc(#late)
+} loc(#early)
+#late = loc("a.c":2:2)
+#last = loc(callsite(#late at #early))
+""",
+    "two aliases of one type, and the type itself": """\
+!a = i32
+!b = i32
+!c = !b
+!pair = tuple<i32, i32>
+func.func private @f(!b)
+func.func private @g(i32)
+func.func private @h(!c) -> !pair
+""",
+    "aliases in a label and after a region": """\
+!a = i1
+!b = i2
+%r = "demo.op"() ({
+^first(%x: !a):
+  "demo.op"(%x) : (i1) -> ()
+^second(%y: !a):
+  "demo.op"() : () -> ()
+}) : () -> !b
+""",
+    "an alias before an `=`, and one with an odd name": """\
+!buffer = memref<4xf32>
+memref.global @g : !buffer = uninitialized
+#-1 = 1 : i8
+"demo.op"() {a = #-1} : () -> ()
+""",
+    "an alias inside the type of another dialect": """\
+func.func private @f()
+!word = i32
+func.func private @g(!demo.box<!word>)
+""",
+    "resources before their use": """\
+{-#
+  dialect_resources: {
+    builtin: {
+      blob: "0x0100000001"
+    }
+  }
+#-}
+
+%t = arith.constant dense_resource<blob> : tensor<1xi8>
+""",
+    "a classic map between functions": """\
+extfunc @f(memref<4xf32, (d0) -> (d0 + 1)>)
+#next = (d0) -> (d0 + 1)
+extfunc @g(memref<4xf32, #next>)
+""",
+}
+
+
+@pytest.mark.parametrize("name", STAY_AS_THEY_ARE)
+def test_aliases_stay_where_and_as_they_were_written(name):
+    assert fmt(STAY_AS_THEY_ARE[name]) == STAY_AS_THEY_ARE[name]
+
+
+@needs_mlir_opt
+@pytest.mark.parametrize("syntax", ["modern", "generic"])
+def test_mlir_opt_finds_each_alias_defined_in_time(syntax):
+    assert all(mlir_opt([fmt(text, syntax) for text in STAY_AS_THEY_ARE.values()]))
+
+
+def test_an_alias_moves_only_out_of_a_module_that_a_conversion_adds():
+    text = 'func.func private @f()\n!a = i1\nfunc.func private @g(!a) loc(#l)\n#l = loc("a")\n'
+    lines = fmt(text, "generic").splitlines()
+    assert (lines[0], lines[-1]) == ("!a = i1", '#l = loc("a")')
+
+
+def test_a_renamed_alias_keeps_its_place_and_comment():
+    text = "extfunc @f()\n#a.b = (d0) -> (d0 + 1) // why\nextfunc @g(memref<4xf32, #a.b>)\n"
+    assert fmt(text, "modern").splitlines()[1:] == [
+        "#a_b = affine_map<(d0) -> (d0 + 1)> // why",
+        "func.func private @g(memref<4xf32, #a_b>)",
+    ]
+
+
+def test_a_huge_type_that_an_op_only_implies_is_not_written_out():
+    doubling = "".join(f"!t{n + 1} = tuple<!t{n}, !t{n}>\n" for n in range(40))
+    text = f"""func.func private @f()\n!t0 = i1\n{doubling}!call = (!t40) -> ()
+        func.func @g(%f: !call, %t: !t40) {{
+          call_indirect %f(%t) : !call
+          return
+        }}"""
+    once = fmt(text, "generic")
+    assert "!repeated" in once and len(once) < 100_000 and mlirpy.parse(once)
+
+
+def test_the_location_of_a_counter_is_kept_in_the_only_form_that_has_room():
+    text = """func.func @f(%n: index) {
+      "scf.for"(%n, %n, %n) ({
+      ^body(%i: index loc("kept")):
+        scf.yield
+      }) : (index, index, index) -> ()
+      return
+    }"""
+    assert '^body(%i: index loc("kept")):' in fmt(text)
+    assert "scf.for %i = " in str(mlirpy.parse(text))

@@ -43,6 +43,11 @@ def refusal(what: object, op: Operation) -> IRError:
     )
 
 
+def _can_have_alias(term: Term) -> bool:
+    """Only maps and sets do. What any other alias stood for is written out where it is used."""
+    return isinstance(term, AffineAttr) and bool(term.exprs)
+
+
 class _Names(ValueNames):
     """One name covers all the results of an op."""
 
@@ -72,8 +77,7 @@ class ClassicPrinter(Printer):
         return "".join(definitions) + self.run(self.write_ops(ops, 0))
 
     def _definition(self, name: str, meaning: Attribute) -> str:
-        """Only maps and sets have aliases. What any other stood for is written out where used."""
-        if not (isinstance(meaning, AffineAttr) and meaning.exprs):
+        if not _can_have_alias(meaning):
             return ""
         self.aliases.setdefault(meaning, name)
         return f"{name} = {spell(meaning, classic_parts)}\n"
@@ -81,7 +85,7 @@ class ClassicPrinter(Printer):
     # Types, attributes and blocks.
 
     def parts_of(self, term: Term) -> Parts:
-        if alias := self.aliases.get(term):
+        if (alias := self.aliases.get(term)) and _can_have_alias(term):
             return (alias,)
         if not isinstance(term, SymbolRefAttr):
             return classic_parts(term)

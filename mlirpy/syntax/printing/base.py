@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.graphs.tasks import Task, run_tasks
@@ -24,6 +25,9 @@ from mlirpy.ir.terms import Parts, Term, spell
 from mlirpy.ir.values import BlockArgument, Value
 from mlirpy.syntax.printing.names import ValueNames, block_labels
 
+if TYPE_CHECKING:
+    from mlirpy.syntax.printing.authors_aliases import AuthorsAliases
+
 Node = Operation | Block | Region
 
 _REGION_MARK = "\ud800"
@@ -33,7 +37,11 @@ MAX_INDENT = 40  # Levels. Beyond it, the text of a nest would grow with the squ
 
 
 class Printer(Writer):
-    """A syntax supplies `op_text` and `block_header`. `aliases` maps a term to its alias."""
+    """A syntax supplies `op_text` and `block_header`. `aliases` maps a term to its alias.
+
+    With `authors_aliases`, `trace` chooses these anew for each op and each definition. Then
+    `later_aliases` are those defined further down, which only an op's own `loc(...)` may use.
+    """
 
     largest_repeat = 1_000_000
     """In terms. A larger part is not written twice in one type or attribute."""
@@ -42,6 +50,8 @@ class Printer(Writer):
         self.root = root
         self.names = ValueNames(root)
         self.aliases: dict[Term, str] = {}
+        self.later_aliases: dict[Term, str] = {}
+        self.authors_aliases: AuthorsAliases | None = None
         self.pieces: list[str] = []
         self.marked_regions: list[Region] = []
         self._spelt: dict[Term, str] = {}
@@ -70,6 +80,13 @@ class Printer(Writer):
             return ""
         self._traced.append(node)
         return f"{_NODE_MARK}{len(self._traced) - 1};"
+
+    def turn_to(self, user: Operation | str) -> None:
+        """What is printed next belongs to this op, or to the definition of this alias."""
+        if self.authors_aliases is not None:
+            aliases, self.later_aliases = self.authors_aliases(user)
+            if aliases != self.aliases:
+                self.aliases, self._spelt = aliases, {}
 
     def op_text(self, op: Operation) -> str:
         """The op after the names of its results."""
@@ -152,6 +169,7 @@ class Printer(Writer):
         self.newline = newline = "\n" + indent
         for op in ops:
             if self._traced is not None:
+                self.turn_to(op)
                 write(self.mark(op))
             results = self.names.define_results(op) + " = " if op._results else ""
             if op._regions:
@@ -170,6 +188,8 @@ class Printer(Writer):
         for text, region in zip(texts, regions, strict=True):
             write(text + "{\n")
             for block in region._items():
+                if self._traced is not None:
+                    self.turn_to(op)
                 if header := self.block_header(block, block in self._with_declared_arguments):
                     write(f"{self.mark(block)}{indent}{header}\n")
                 ops = block._items()

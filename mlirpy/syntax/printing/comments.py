@@ -11,17 +11,24 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 from mlirpy.diagnostics.source import Source
+from mlirpy.dialects.builtin import Module
 from mlirpy.ir.blocks import Region
 from mlirpy.ir.operation import Operation
 from mlirpy.syntax.outline import Comment, Outline, last_before
+from mlirpy.syntax.printing.authors_aliases import AuthorsAliases
 from mlirpy.syntax.printing.base import Node, Printer
 
 
 class _Item:
-    def __init__(self, text: str) -> None:
+    """`origin` is its offset in the source, and `node` None for an alias or the resources."""
+
+    def __init__(self, text: str, origin: int | None = None, node: Node | None = None) -> None:
         self.text = text.rstrip("\n")
+        self.origin = origin
+        self.node = node
         self.above: list[str] = []
         self.after = ""
 
@@ -36,13 +43,17 @@ def print_with_comments(printer: Printer, original: Operation, source: Source) -
     """`original` was read from `source`; the printer's root is that, or a converted copy."""
     nodes = list(_nodes(original))
     outline = Outline(source, {start for node in nodes if (start := _start(node)) is not None})
-    items, by_offset = _cut(printer, outline)
-    origins = {*(_origin(node, outline) for node in nodes), *outline.definitions.values()}
+    owners = _owners(nodes, outline)
+    assert isinstance(printer.root, Module)
+    printer.authors_aliases = aliases = AuthorsAliases(printer.root.aliases, outline, owners)
+    items = _in_source_order(_cut(printer, outline, aliases.origins))
+    by_offset = {item.origin: item for item in reversed(items) if item.origin is not None}
+    origins = {*owners, *outline.definitions.values(), outline.resources}
     landmarks = sorted(origin for origin in origins if origin is not None)
     printed = sorted(by_offset)
     top, bottom = _Item(""), _Item("")
 
-    # A heading such as `// RUN:` stays on top, even if aliases move up past the first op.
+    # A heading such as `// RUN:` stays on top, even if a conversion puts something before an op.
     comments = outline.comments
     first = landmarks[0] if landmarks else 0
     heading = max(
@@ -83,22 +94,48 @@ def _start(node: Node | None) -> int | None:
     return node.location.start
 
 
-def _cut(printer: Printer, outline: Outline) -> tuple[list[_Item], dict[int, _Item]]:
-    """The printed items in order, and by source offset the first that came from there."""
+def _owners(nodes: list[Node], outline: Outline) -> dict[int, int]:
+    """For the origin of each op, label and closing brace, the start of the op whose text it is."""
+    owners = {}
+    for node in nodes:
+        origin = _origin(node, outline)
+        start = _start(node if isinstance(node, Operation) else node.parent_op)
+        if origin is not None and start is not None:
+            owners[origin] = start
+    return owners
+
+
+def _cut(printer: Printer, outline: Outline, alias_origins: dict[str, int]) -> list[_Item]:
     text, lines = printer.trace()
-    origins: dict[int, int | None] = {0: None}
-    for offset, node in lines:
-        origins[offset] = _origin(node, outline)
-    for name, offset in Outline(Source("", text)).definitions.items():
-        origins[offset] = outline.definitions.get(name)
-    items: list[_Item] = []
-    by_offset: dict[int, _Item] = {}
-    for start, end in pairwise([*sorted(origins), len(text)]):
-        if start < end:
-            items.append(_Item(text[start:end]))
-            if (origin := origins[start]) is not None:
-                by_offset.setdefault(origin, items[-1])
-    return items, by_offset
+    printed = Outline(Source("", text))
+    nodes = dict(lines)
+    origins = {offset: _origin(node, outline) for offset, node in lines}
+    origins |= {offset: alias_origins.get(name) for name, offset in printed.definitions.items()}
+    if printed.resources is not None:
+        origins[printed.resources] = outline.resources
+    spans = pairwise([*sorted(origins), len(text)])
+    return [_Item(text[start:end], origins[start], nodes.get(start)) for start, end in spans]
+
+
+def _in_source_order(items: list[_Item]) -> list[_Item]:
+    """Put the aliases and the resources back among the outermost ops.
+
+    One that stood between ops which now share a `module` goes above that.
+    """
+    if any(item.node is None and item.origin is None for item in items):
+        return items  # The printer has made up an alias, which may need any of the others.
+    groups: list[list[_Item]] = []
+    for item in items:
+        if item.node is None or (isinstance(item.node, Operation) and item.text[0] != " "):
+            groups.append([])
+        groups[-1].append(item)
+    placed, reached = [], 0
+    for group in groups:
+        place = max(item.origin or 0 for item in group)
+        if group[0].node is not None:
+            place = reached = max(place, reached)
+        placed.append((place, group))
+    return [item for _, group in sorted(placed, key=itemgetter(0)) for item in group]
 
 
 def _origin(node: Node, outline: Outline) -> int | None:

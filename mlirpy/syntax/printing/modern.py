@@ -43,7 +43,10 @@ class ModernPrinter(Printer):
         if not isinstance(root, Module):
             text = self.run(self.write_ops([root], 0)).removesuffix("\n")
             return "".join(self._invented) + text
-        definitions = [(name, term, self.define_alias(name, term)) for name, term in root.aliases]
+        definitions = []
+        for name, term in root.aliases:
+            self.turn_to(name)
+            definitions.append((name, term, self.define_alias(name, term)))
         is_bare = root.can_be_implicit and not self._generic
         if is_bare:
             self._in_custom_form.add(root)
@@ -160,7 +163,7 @@ class ModernPrinter(Printer):
     def _debug_location(self, location: DebugLocation | None) -> str:
         if location is None or not self._locations:
             return ""
-        return f" loc({self.term(Unwrapped(location))})"
+        return f" loc({self.later_aliases.get(location) or self.term(Unwrapped(location))})"
 
 
 def _is_of_a_dialect(term: Term) -> bool:
