@@ -19,8 +19,8 @@ from mlirpy.ir import (
     Transfer,
     Value,
 )
-from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.rewrite.replacing import may_stand_for
 from mlirpy.runtime.constants import evaluate_constants

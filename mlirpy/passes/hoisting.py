@@ -14,8 +14,8 @@ from mlirpy.analysis.effects import EffectSummary
 from mlirpy.ir import IsolatedFromAbove, Loop, Operation, Reads, Region, RegionBranch, Value
 from mlirpy.ir.effects import Effect
 from mlirpy.passes.clobbering import Addresses, changed_by, may_overlap, read_by
-from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.affine_symbols import mend_symbols
 
 
 @register_pass("loop-invariant-code-motion")

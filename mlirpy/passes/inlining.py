@@ -21,9 +21,9 @@ from mlirpy.ir.interfaces import AffineUser
 from mlirpy.ir.traits import AffineScope
 from mlirpy.ir.values import ValueKind
 from mlirpy.passes.dead_symbols import symbol_dce
-from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.structure import mend_structure
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.rewrite.language import is_allowed_at
 
 

@@ -34,8 +34,8 @@ from mlirpy.ir import (
 )
 from mlirpy.ir.editing import jump
 from mlirpy.ir.interfaces import LoadLike, MemoryAccess, StoreLike
-from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.verifier.structure import is_graph
 
 Variable = Value[MemRefType]

@@ -12,8 +12,8 @@ from mlirpy.ir import AffineMap, Builder, Operation, Type, Use, Value, erase_ops
 from mlirpy.ir.interfaces import ViewLike
 from mlirpy.ir.roles import Depends, Projects
 from mlirpy.ir.terms import Term
-from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.rewrite.replacing import may_stand_for
 from mlirpy.rewrite.sweeping import erase_with_producers
 from mlirpy.walkers import ABORT, AddressDownWalker, Path, ValueUpWalker

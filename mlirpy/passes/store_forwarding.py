@@ -19,9 +19,9 @@ from mlirpy.ir import Builder, FunctionLike, Operation
 from mlirpy.ir.components import PathKind
 from mlirpy.ir.editing import leans_on
 from mlirpy.passes.interference import Interference
-from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.unread_memory import erase_unread_memory
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.rewrite.replacing import hand_over
 from mlirpy.rewrite.sweeping import erase_with_producers
 from mlirpy.walkers import AliasAnalysis, Path

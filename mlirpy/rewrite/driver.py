@@ -20,6 +20,7 @@ from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.ir import ConstantLike, Operation, Region, RegionBranch, Value, Writes, erase_ops
 from mlirpy.ir.editing import leans_on
 from mlirpy.ir.errors import require
+from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.rewrite.folding import fold_in_bulk, folded_values
 from mlirpy.rewrite.language import is_allowed_at
@@ -56,6 +57,8 @@ def apply_patterns(
     sweeps = 0
     while sweeps != max_iterations and driver.sweep():
         sweeps += 1
+    if sweeps:
+        mend_symbols(root)
     return sweeps > 0
 
 

@@ -94,3 +94,18 @@ def test_a_bad_pipeline_is_refused_before_anything_runs(pipeline, words):
     with pytest.raises(PipelineError, match=words):
         mlirpy.run_passes(module, pipeline)
     assert str(module) == TEXT
+
+
+def test_folding_leaves_no_loop_variable_in_the_place_of_a_symbol():
+    module = mlirpy.parse("""func.func @f() -> index {
+      %zero = arith.constant 0 : index
+      %last = affine.for %i = 0 to 5 iter_args(%r = %zero) -> index {
+        %same = arith.addi %i, %zero : index
+        %triple = affine.apply affine_map<()[s0] -> (s0 * 3)>()[%same]
+        affine.yield %triple : index
+      }
+      return %last : index
+    }""")
+    assert apply_patterns(module)
+    mlirpy.verify(module)
+    assert mlirpy.run(module, "f") == 12

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.dialects.affine import notation  # noqa: F401  It defines the directives.
 from mlirpy.dialects.affine.bindings import apply_map, check_inputs, may_divide_by_zero
-from mlirpy.ir.affine_exprs import Constant, Variable
+from mlirpy.ir.affine_exprs import Variable
 from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.affine_simplify import canonicalize
 from mlirpy.ir.attribute import Attribute

@@ -7,9 +7,9 @@ from itertools import count
 from mlirpy.ir import Operation
 from mlirpy.passes.canonicalization import algebra, blocks, branches, maps, regions
 from mlirpy.passes.dead_code import cfgs_in, erase_dead_arguments, erase_unreachable_blocks
-from mlirpy.passes.lowering.affine_symbols import mend_symbols
 from mlirpy.passes.structure import mend_structure
 from mlirpy.rewrite import register_pass
+from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.rewrite.driver import Driver
 
 PATTERNS = [each for topic in (algebra, branches, blocks, maps, regions) for each in topic.PATTERNS]

@@ -25,7 +25,7 @@ from mlirpy.ir import (
 from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
 from mlirpy.ir.editing import leans_on
 from mlirpy.ir.interfaces import AffineUser
-from mlirpy.passes.lowering.affine_arithmetic import ClassicExpander, Expander
+from mlirpy.rewrite.affine_arithmetic import ClassicExpander, Expander
 from mlirpy.rewrite.language import is_allowed_at
 from mlirpy.runtime import POISON
 

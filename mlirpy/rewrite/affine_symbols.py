@@ -1,4 +1,4 @@
-"""What a pass owes after it has put simpler values in the place of others.
+"""What a rewrite owes after it has put simpler values in the place of others.
 
 As a symbol, `affine.apply` accepts any `index` but one that is a dim and no symbol. So it takes
 `%i + 0`, which is neither, and turns invalid when that becomes the loop's `%i`.
@@ -11,7 +11,7 @@ from mlirpy.analysis import DimsAndSymbols
 from mlirpy.decorations.moving import carry_over
 from mlirpy.dialects import affine
 from mlirpy.ir import Builder, Operation
-from mlirpy.passes.lowering.affine_arithmetic import Expander
+from mlirpy.rewrite.affine_arithmetic import Expander
 
 
 def mend_symbols(root: Operation) -> None:
