@@ -8,6 +8,9 @@ from __future__ import annotations
 
 import re
 
+STRING_PATTERN = r'(?:"[^"\n]*(?<!\\)"|"[^\n]*?(?<!\\)(?:\\{512})*(?:\\\\){0,255}")'
+"""For scans that skip strings. It is built like the grammar's `STRING`, to need little memory."""
+
 _BARE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*")
 _NEEDS_ESCAPE = re.compile(r'[^ -~]|["\\]')
 _BYTES = [f"\\{byte:02X}" if _NEEDS_ESCAPE.match(chr(byte)) else chr(byte) for byte in range(256)]
@@ -16,7 +19,7 @@ _BYTES = [f"\\{byte:02X}" if _NEEDS_ESCAPE.match(chr(byte)) else chr(byte) for b
 def quoted(text: str) -> str:
     """A string literal in printable ASCII."""
     if _NEEDS_ESCAPE.search(text):
-        text = "".join(map(_BYTES.__getitem__, text.encode(errors="surrogateescape")))
+        text = text.encode(errors="surrogateescape").decode("latin-1").translate(_BYTES)
     return f'"{text}"'
 
 

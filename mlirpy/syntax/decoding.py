@@ -14,6 +14,7 @@ from typing import BinaryIO, NamedTuple
 from mlirpy import limits
 from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.diagnostics.source import Source
+from mlirpy.ir.spelling import STRING_PATTERN
 
 _MARK = "\ufeff"
 _MARKS = {  # Longer ones first.
@@ -34,7 +35,7 @@ _OTHER_FORMATS = {
 }
 _CHUNK_SIZE = 1 << 24
 _SURROGATE_THAT_IS_NO_BYTE = "[\ud800-\udc7f\udd00-\udfff]"
-_RETURN_OUTSIDE_STRINGS = r'("[^"\\\n]*(?:\\.[^"\\\n]*)*"|"[^\r\n]*|//[^\r\n]*)|\r'
+_RETURN_OUTSIDE_STRINGS = rf'({STRING_PATTERN}|"[^\r\n]*|//[^\r\n]*)|\r'
 
 
 class SavedAs(NamedTuple):

@@ -11,25 +11,24 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mlirpy.diagnostics.source import Source
+from mlirpy.ir.spelling import STRING_PATTERN
 from mlirpy.syntax.reading.base import Reader
 from mlirpy.syntax.reading.dialect_symbols import SymbolRefiner
 
 _NAME = re.compile(r"(?!\#-\})(?:[#!]|@@)[\w$.-]+")
 _SIGNIFICANT = re.compile(
     rf"""(?P<comment>//.*)
-      | (?P<blank>^[ \t]*\n)
-      | (?P<string>"[^"\\\n]*(?:\\.[^"\\\n]*)*")
+      | (?P<blank>^[ \t\n]*\n)
+      | (?P<string>{STRING_PATTERN})
       | (?P<name>{_NAME.pattern})
       | (?P<open>\{{-\#|[(\[{{])
       | (?P<close>[)\]}}])""",
     re.MULTILINE | re.VERBOSE,
 )
-_EQUALS = re.compile(r"(?:\s|//.*\n)*=")
-_EMPTY_BRACES = re.compile(r"\{(?:\s|//.*\n)*\}")
 
 
 class Comment(NamedTuple):
-    """A blank line counts as a comment without text. `bracket`: the innermost open one, or -1."""
+    """Blank lines count as a comment without text. `bracket`: the innermost open one, or -1."""
 
     start: int
     text: str
@@ -52,6 +51,7 @@ class Outline:
         self.resources: int | None = None
         self.bodies: dict[int, int] = {}
         self.ends: dict[int, list[int]] = {}
+        self._source = source
         self._text = text = source.text
         self._starts = sorted(starts)
         brackets: list[int] = []
@@ -76,16 +76,17 @@ class Outline:
     def _note_name(self, start: int, end: int, is_outermost: bool) -> None:
         # A second `!name =` is a use, as in `memref.global @g : !name = uninitialized`.
         name = self._text[start:end]
-        if is_outermost and name not in self.definitions and _EQUALS.match(self._text, end):
+        if is_outermost and name not in self.definitions and self._is_next("=", end):
             self.definitions[name] = start
         else:
-            self.mentions += ((start, inner) for inner in _NAME.findall(name))
+            self.mentions += dict.fromkeys((start, inner[0]) for inner in _NAME.finditer(name))
 
     def _is_body(self, opening: int, closing: int) -> bool:
         has_ops = bisect_left(self._starts, opening) < bisect_left(self._starts, closing)
-        return self._text[opening] == "{" and bool(
-            has_ops or _EMPTY_BRACES.match(self._text, opening)
-        )
+        return self._text[opening] == "{" and (has_ops or self._is_next("}", opening + 1))
+
+    def _is_next(self, mark: str, offset: int) -> bool:
+        return self._text.startswith(mark, self._source.next_word(offset).start)
 
     def _assign_bodies(self) -> None:
         """A body belongs to the op just before it, or to the owner of the body just before it."""

@@ -9,8 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from mlirpy.ir.spelling import STRING_PATTERN
+
 _NAME = r"[\w$.-]+"
-_STRING = r'"(?:[^"\\\n]|\\.)*"?'
+_STRING = rf'(?:{STRING_PATTERN}|"[^\n]*)'
 _SCALAR = r"(?:[su]?i\d+|[bt]?f\d+(?:E\w+)?|index|affineint|none|tf_\w+)\b"
 _KEYWORDS = (
     "affine_map|affine_set|array|attributes|case|ceildiv|default|dense|dense_resource|do|else|false"

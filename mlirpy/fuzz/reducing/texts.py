@@ -18,11 +18,12 @@ from mlirpy.dialects.builtin import Module
 from mlirpy.fuzz.reducing.drafts import Draft
 from mlirpy.fuzz.reducing.search import GiveUp, reduce_draft
 from mlirpy.fuzz.shrinking import delete_chunks
+from mlirpy.ir.spelling import STRING_PATTERN
 from mlirpy.reading import parse
 from mlirpy.writing import Target, to_text
 
-_WORD = re.compile(r'\s*(?:"(?:[^"\\\n]|\\.)*"|[%^@#!]?[\w.$]+|->|\S)|\s+')
-_NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|//.*')
+_WORD = re.compile(rf"\s*(?:{STRING_PATTERN}|[%^@#!]?[\w.$]+|->|\S)|\s+")
+_NOT_CODE = re.compile(rf"{STRING_PATTERN}|//.*")
 _GENERIC_FUNCTION = '"func.func"'
 
 

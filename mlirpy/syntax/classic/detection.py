@@ -11,7 +11,7 @@ import re
 from mlirpy.ir.functions import CLASSIC_KEYWORDS
 
 _COMMENT = re.compile(r"//.*")
-_BEFORE_FIRST_BODY = re.compile(r'(?:[^{"/]+|//.*)*')
+_BEFORE_FIRST_BODY = re.compile(r'(?:[^{"/]+|//.*){1,1000}')  # Each turn takes memory.
 _FIRST_WORD = re.compile(r"(?<![\w$.@%#^!<-])(?:(?:ext|cfg|ml)func(?![\w$.])|@@)")
 _FUNCTION_LINE = re.compile(r"^[ \t]*((?:ext|cfg|ml)func)[ \t]+@", re.MULTILINE)
 _BARE_ALIAS = re.compile(r"\s*#[\w$.-]+\s*=\s*\(")
@@ -21,13 +21,13 @@ _MODERN_SIGN = re.compile(
 
 
 def is_classic(text: str) -> bool:
-    found = _BEFORE_FIRST_BODY.match(text)
-    assert found
-    head = _COMMENT.sub("", found[0])
+    end = 0
+    while found := _BEFORE_FIRST_BODY.match(text, end):
+        end = found.end()
+    head = _COMMENT.sub("", text[:end])
     if _FIRST_WORD.search(head) or first_function(text):
         return True
-    is_all = found.end() == len(text)
-    return is_all and bool(_BARE_ALIAS.match(head)) and not _MODERN_SIGN.search(head)
+    return end == len(text) and bool(_BARE_ALIAS.match(head)) and not _MODERN_SIGN.search(head)
 
 
 def first_function(text: str) -> re.Match[str] | None:

@@ -1,8 +1,8 @@
 """Which aliases did the author use where?
 
-The IR cannot tell `!word` from the `i32` that it stands for, so a plain print uses an alias wherever
-it fits, and must define them all on top. Here each op and each definition gets just the aliases
-that its own text names. So a definition can stay where it was.
+The IR cannot tell `!word` from the `i32` that it stands for, so a plain print uses an alias
+wherever it fits, and must define them all on top. Here each op and each definition gets just the
+aliases that its own text names. So a definition can stay where it was.
 """
 
 from __future__ import annotations

@@ -15,8 +15,8 @@ from mlirpy.syntax.engine.driver import pure
 
 TOO_DEEP = f"this is nested too deeply: at most {limits.MAX_NESTING:,} tokens may await their end"
 
-_ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
-_SIMPLE_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
+_SHORT_ESCAPES = {r"\\": r"\5C", r"\"": r"\22", r"\n": r"\0A", r"\t": r"\09"}  # `\\` goes first.
+_UNKNOWN_ESCAPE = re.compile(r"\\(?![0-9A-Fa-f]{2}).")
 
 # For the commonest leaves, these are quicker than the constructors.
 dim_at, symbol_at = lru_cache(64)(Dim), lru_cache(64)(Symbol)
@@ -90,19 +90,14 @@ class Reader:
         text = token[0][token[0].index('"') + 1 : -1]
         if "\\" not in text:
             return text
-        parts = _ESCAPE.split(text.encode(errors="surrogateescape"))
-        escapes, meanings = parts[1::2], {}
-        for escape in dict.fromkeys(escapes):
-            if len(escape) == 2:
-                meanings[escape] = bytes([int(escape, 16)])
-            elif escape in _SIMPLE_ESCAPES:
-                meanings[escape] = _SIMPLE_ESCAPES[escape]
-            else:
-                message = f"unknown escape `\\{escape.decode(errors='replace')}`"
-                error = Diagnostic("syntax", message, self.locate(token))
-                raise IRError(error.note(r"the escapes are \" \\ \n \t and \ with two hex digits"))
-        parts[1::2] = map(meanings.__getitem__, escapes)
-        return b"".join(parts).decode(errors="surrogateescape")
+        for short, in_hex in _SHORT_ESCAPES.items():
+            text = text.replace(short, in_hex)
+        if unknown := _UNKNOWN_ESCAPE.search(text):
+            error = Diagnostic("syntax", f"unknown escape `{unknown[0]}`", self.locate(token))
+            raise IRError(error.note(r"the escapes are \" \\ \n \t and \ with two hex digits"))
+        # With an `x` each is an escape of Python's, whose codec makes no object for it.
+        escaped = text.replace("\\", "\\x").encode(errors="surrogateescape")
+        return escaped.decode("unicode_escape").encode("latin-1").decode(errors="surrogateescape")
 
     def affine_variables(
         self, dims: list[Token] | None, symbols: list[Token] | None

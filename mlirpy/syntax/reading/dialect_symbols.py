@@ -14,10 +14,11 @@ from mlirpy.diagnostics import Diagnostic, IRError
 from mlirpy.ir import registry
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.spelling import STRING_PATTERN
 from mlirpy.syntax.reading.base import TOO_DEEP, Reader
 from mlirpy.syntax.reading.characters import unterminated_string
 
-_SIGNIFICANT = re.compile(r'->|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[][(){}<>"\0]')
+_SIGNIFICANT = re.compile(rf'->|{STRING_PATTERN}|[][(){{}}<>"\0]')
 _DIALECT_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 _INNER_NAME = re.compile(r"<\s*[A-Za-z_][A-Za-z0-9_$.]*")
 _CLOSING = {"<": ">", "(": ")", "[": "]", "{": "}"}

@@ -130,9 +130,9 @@ def _plain_shaped_type(text: str) -> Type:
 
 
 def _shaped_type(opening: str, element: Type, *extras: Attribute) -> Type:
-    sizes = _SIZE.findall(opening)
-    if len(sizes) > limits.MAX_RANK:
+    if opening.count("x") > limits.MAX_RANK:
         raise OverflowError(f"a shape may have at most {limits.MAX_RANK} sizes")
+    sizes = _SIZE.findall(opening)
     is_unranked = "*" in opening
     if is_unranked and len(sizes) > 1:
         raise ValueError("`*` stands for all the sizes, so there can be no others")
