@@ -111,7 +111,7 @@ class _Verifier:
 
     def run(self) -> list[Diagnostic]:
         with suppress(_Enough):
-            run_tasks(self._visit([self._root], self._open_surroundings()))
+            run_tasks(self._visit_root())
         self._errors += self._dominance_errors
         symbols = SymbolResolver()
         for op in self._symbol_users:
@@ -137,23 +137,42 @@ class _Verifier:
         scope = self._dominance.open[region] = OpenRegion(region, outer)
         return scope
 
-    def _visit(self, ops: list[Operation], scope: OpenRegion | None) -> Task:
-        is_classic = scope is not None and scope.is_classic
-        at_hand = scope.at_hand if scope else set()
-        for op in ops:
-            if scope is not None:
-                scope.holder = op
-            last_errors: Iterable[Diagnostic] = ()
-            if op not in self._suspects:
-                last_errors = self._enter(op, is_classic)
-                if scope is not None and not at_hand.issuperset(op._operands):
-                    self._dominance_errors += self._dominance.check(op, scope)
-                if len(self._errors) + len(self._dominance_errors) > MAX_DIAGNOSTICS:
-                    raise _Enough
-            if op._regions:
-                yield from self._visit_regions(op, scope)
-                self._errors += last_errors
-            at_hand.update(op._results)
+    def _visit_root(self) -> Task:
+        root, scope = self._root, self._open_surroundings()
+        last_errors: Iterable[Diagnostic] = ()
+        if root not in self._suspects:
+            last_errors = self._enter(root, scope is not None and scope.is_classic)
+        if scope is not None:
+            self._dominance_errors += self._dominance.check(root, scope)
+        if root._regions:
+            yield self._visit_inside(root, scope)
+            self._errors += last_errors
+
+    def _visit_inside(self, holder: Operation, outer: OpenRegion | None) -> Task:
+        """One of these waits at each level of a nest, which is why it is not split further."""
+        waiting = len(self._dominance_errors)
+        for region in holder._regions:
+            scope = self._open(region, outer)
+            at_hand = scope.at_hand
+            for block in region._items():
+                ops = block._items()
+                at_hand.update(block._arguments)
+                for op in ops:
+                    scope.holder = op
+                    last_errors: Iterable[Diagnostic] = ()
+                    if op not in self._suspects:
+                        last_errors = self._enter(op, scope.is_classic)
+                        if not at_hand.issuperset(op._operands):
+                            self._dominance_errors += self._dominance.check(op, scope)
+                        if len(self._errors) + len(self._dominance_errors) > MAX_DIAGNOSTICS:
+                            raise _Enough
+                    if op._regions:
+                        yield self._visit_inside(op, scope)
+                        self._errors += last_errors
+                    at_hand.update(op._results)
+                scope.leave(block, ops)
+            del self._dominance.open[region]
+        self._leave(holder, waiting)
 
     def _enter(self, op: Operation, is_classic: bool) -> Iterable[Diagnostic]:
         """Record the op's own errors, and return any that must follow those in its regions."""
@@ -174,22 +193,15 @@ class _Verifier:
             self._errors += errors
         return ()
 
-    def _visit_regions(self, op: Operation, outer: OpenRegion | None) -> Task:
-        waiting = len(self._dominance_errors)
-        ends_well = True
-        for region in op._regions:
-            scope = self._open(region, outer)
-            for block in region._items():
-                ops = block._items()
-                if block._arguments:
-                    refuse_stray_types(block._arguments)
-                    scope.at_hand.update(block._arguments)
-                yield self._visit(ops, scope)
-                scope.leave(block, ops)
-                if block._last in self._broken and not structure.is_graph(region):
-                    ends_well = False
-            del self._dominance.open[region]
-        if ends_well and op not in self._broken and self._survey.can_run_rules_of(op):
+    def _leave(self, op: Operation, waiting: int) -> None:
+        """`waiting` is the number of dominance errors that were found before the op's regions."""
+        broken = self._broken
+        ends_badly = broken and any(
+            block._last in broken and not structure.is_graph(region)
+            for region in op._regions
+            for block in region._items()
+        )
+        if not ends_badly and op not in broken and self._survey.can_run_rules_of(op):
             self._passes(op, _exit_checks(op))
         if isinstance(op, IsolatedFromAbove):
             self._errors += self._dominance_errors[waiting:]
