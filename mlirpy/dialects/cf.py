@@ -7,6 +7,7 @@ A constructor takes an edge as a block, or as a block and its arguments:
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
@@ -144,8 +145,15 @@ class Switch(ChoosingBranch, name="cf.switch"):
             yield self.error(f"it has {plural(count, 'case value')}, but {blocks} for them")
 
     def evaluate(self, flag: int) -> int:
-        cases = self.cases
-        return cases.index(flag) + 1 if flag in cases else 0
+        values = self.case_values
+        return 0 if values is None else _edge_numbers(values).get(flag, 0)
+
+
+@lru_cache(maxsize=256)
+def _edge_numbers(case_values: DenseElementsAttr) -> dict[int, int]:
+    """The first edge for each number, so that a run need not search thousands of cases."""
+    numbered = list(enumerate(case_values.stored_values(), 1))
+    return {number: edge for edge, number in reversed(numbered)}
 
 
 class Assert(Operation, name="cf.assert"):

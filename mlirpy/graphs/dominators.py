@@ -21,6 +21,8 @@ from mlirpy.graphs.orders import reverse_postorder
 
 N = TypeVar("N", bound=Hashable)
 
+_UNVISITED = -1
+
 
 class DominatorTree(Generic[N]):
     """`nodes` lists the reachable nodes in reverse postorder, so dominators come first."""
@@ -34,13 +36,43 @@ class DominatorTree(Generic[N]):
             for successor in successors(self.nodes[number]):
                 predecessors[self._number[successor]].append(number)
         self._predecessors = predecessors
-        self._parent = _immediate_dominators(predecessors)
-        self._size = [1] * len(self.nodes)
-        self._first = [0] * len(self.nodes)
+        self._parent = [0] + [_UNVISITED] * (len(self.nodes) - 1)
+        self._sweep()
         self._lay_out_subtrees()
+        if not self._has_only_natural_loops():
+            while self._sweep():
+                pass
+            self._lay_out_subtrees()
+
+    def _sweep(self) -> bool:
+        """Says whether any immediate dominator moved."""
+        parent, changed = self._parent, False
+        for node in range(1, len(parent)):
+            common, *others = [p for p in self._predecessors[node] if parent[p] != _UNVISITED]
+            for other in others:
+                while common != other:  # An ancestor always has the smaller number.
+                    if common > other:
+                        common = parent[common]
+                    else:
+                        other = parent[other]
+            if parent[node] != common:
+                parent[node], changed = common, True
+        return changed
+
+    def _has_only_natural_loops(self) -> bool:
+        """The first sweep skips edges that go back. If each leads to a dominator of its source it
+        changes nothing, and a second sweep, which climbs the length of every loop, is spared."""
+        first, size = self._first, self._size
+        for node, sources in enumerate(self._predecessors):
+            for source in sources:
+                if source > node and not 0 <= first[source] - first[node] < size[node]:
+                    return False
+        return True
 
     def _lay_out_subtrees(self) -> None:
         """Give each subtree an interval of numbers, so that `dominates` is two comparisons."""
+        self._size = [1] * len(self.nodes)
+        self._first = [0] * len(self.nodes)
         for number in range(len(self.nodes) - 1, 0, -1):
             self._size[self._parent[number]] += self._size[number]
         next_free = [1] * len(self.nodes)
@@ -57,6 +89,13 @@ class DominatorTree(Generic[N]):
             children[self._parent[number]].append(self.nodes[number])
         return children
 
+    @cached_property
+    def _depths(self) -> list[int]:
+        depths = [0]
+        for parent in self._parent[1:]:
+            depths.append(depths[parent] + 1)
+        return depths
+
     def __contains__(self, node: N) -> bool:
         return node in self._number
 
@@ -68,6 +107,10 @@ class DominatorTree(Generic[N]):
     def children(self, node: N) -> tuple[N, ...]:
         """The nodes whose immediate dominator this is."""
         return tuple(self._children[self._number[node]]) if node in self else ()
+
+    def depth(self, node: N) -> int:
+        """0 for the entry."""
+        return self._depths[self._number[node]]
 
     def dominators(self, node: N) -> Iterator[N]:
         """The node itself, then each dominator up to the entry."""
@@ -122,22 +165,3 @@ class Landmarks(Generic[N]):
 
     def nearest(self, node: N) -> N | None:
         return self._answers[bisect_right(self._changes, self._tree.span(node).start) - 1]
-
-
-def _immediate_dominators(predecessors: list[list[int]]) -> list[int]:
-    unvisited = -1
-    parent = [0] + [unvisited] * (len(predecessors) - 1)
-    changed = True
-    while changed:
-        changed = False
-        for node in range(1, len(predecessors)):
-            common, *others = (p for p in predecessors[node] if parent[p] != unvisited)
-            for other in others:
-                while common != other:  # An ancestor always has the smaller number.
-                    if common > other:
-                        common = parent[common]
-                    else:
-                        other = parent[other]
-            if parent[node] != common:
-                parent[node], changed = common, True
-    return parent

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from mlirpy.diagnostics import Location
 from mlirpy.diagnostics.source import NO_SOURCE
 from mlirpy.ir import anchors
 from mlirpy.ir.attribute import Type
+from mlirpy.ir.edges import Edge
 from mlirpy.ir.errors import EditError, checked_name, require, require_each, require_location
 from mlirpy.ir.linked import Chain
 from mlirpy.ir.values import BlockArgument
 
 if TYPE_CHECKING:
-    from mlirpy.ir.edges import Edge
     from mlirpy.ir.functions import FunctionLike
     from mlirpy.ir.operation import Operation
 
@@ -41,10 +41,10 @@ class Block(Chain["Operation"]):
 
     def __init__(self, argument_types: Iterable[Type] = (), name: str | None = None) -> None:
         super().__init__()
-        self._name = checked_name(name, "^")
+        self._name = None if name is None else checked_name(name, "^")
         types = require_each(argument_types, Type, "types")
         self._arguments = tuple([BlockArgument(self, i, t) for i, t in enumerate(types)])
-        self._branches: dict[Operation, None] = {}  # The ops that lead here: an ordered set.
+        self._branches: dict[Operation, list[int]] = {}  # Which edges of which ops lead here.
         self._parent: Region | None = None
         self._previous: Block | None = None
         self._next: Block | None = None
@@ -96,12 +96,13 @@ class Block(Chain["Operation"]):
 
     @property
     def incoming_edges(self) -> list[Edge]:
-        return [edge for op in self._branches for edge in op._edges_to(self)]
+        return [Edge(op, index) for op, indices in self._branches.items() for index in indices]
 
     def each_incoming_edge(self) -> Iterator[Edge]:
         """Like `incoming_edges`, one at a time. No branch may change meanwhile."""
-        for op in self._branches:
-            yield from op._edges_to(self)
+        for op, indices in self._branches.items():
+            for index in indices:
+                yield Edge(op, index)
 
     @property
     def branch_count(self) -> int:
@@ -110,14 +111,14 @@ class Block(Chain["Operation"]):
 
     @property
     def has_one_edge_in(self) -> bool:
-        return len(self._branches) == 1 and next(iter(self._branches))._successors.count(self) == 1
+        return len(self._branches) == 1 and len(next(iter(self._branches.values()))) == 1
 
     @property
     def predecessors(self) -> tuple[Block, ...]:
         """The source of each edge that leads here, repeats kept."""
         sources: list[Block] = []
-        for op in self._branches:
-            sources += [op._parent] * op._successors.count(self) if op._parent else ()
+        for op, indices in self._branches.items():
+            sources += [op._parent] * len(indices) if op._parent else ()
         return tuple(sources)
 
     @property
@@ -214,19 +215,7 @@ class Block(Chain["Operation"]):
         old = self._arguments
         if not 0 <= index < len(old):
             raise EditError(f"the block has no argument {index}", self.location)
-        argument = old[index]
-        passed_on = [
-            (edge.op, edge.first_operand + index)
-            for edge in self.incoming_edges
-            if len(edge.arguments) == len(old)
-        ]
-        if argument._users and (others := set(argument.uses).difference(passed_on)):
-            users = [use.op for use in argument.uses if use in others]
-            raise EditError(f"cannot erase `{argument}`", argument.location, users)
-        for op, position in reversed(passed_on):
-            op.erase_operand(position)
-        self._set_arguments(old[:index] + old[index + 1 :], index, is_added=False)
-        argument._index = -1
+        erase_arguments([old[index]])
 
     def _set_arguments(self, new: tuple[BlockArgument, ...], changed: int, is_added: bool) -> None:
         self._arguments = new
@@ -327,6 +316,27 @@ class Region(Chain[Block]):
         if self._parent is None:
             raise TypeError("only a region that is part of an op can be pickled")
         return _region_of, (self._parent, self.index)
+
+
+def erase_arguments(arguments: Sequence[BlockArgument]) -> None:
+    """Like `Block.erase_argument`, for several. Each branch is edited once, however wide it is."""
+    passing: dict[Operation, set[int]] = {}
+    for argument in arguments:
+        block = argument.owner
+        for edge in block.each_incoming_edge():
+            if len(edge.arguments) == len(block._arguments):
+                passing.setdefault(edge.op, set()).add(edge.first_operand + argument.index)
+    for argument in arguments:
+        uses = argument.uses if argument._users else ()
+        if users := [op for op, index in uses if index not in passing.get(op, ())]:
+            raise EditError(f"cannot erase `{argument}`", argument.location, users)
+    for op, indices in passing.items():
+        op._erase_operands(indices)
+    for argument in arguments:
+        block, index = argument.owner, argument.index
+        old = block._arguments
+        block._set_arguments(old[:index] + old[index + 1 :], index, is_added=False)
+        argument._index = -1
 
 
 def _block_of(region: Region, index: int) -> Block:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, insort
 from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from mlirpy.ir.blocks import Block
-from mlirpy.ir.errors import EditError, require, require_each
-from mlirpy.ir.values import Value
+from mlirpy.ir.errors import EditError, require_each
+from mlirpy.ir.values import Value, require_usable
 
 if TYPE_CHECKING:
+    from mlirpy.ir.blocks import Block
     from mlirpy.ir.operation import Operation
 
 
@@ -33,31 +35,70 @@ class Edge(NamedTuple):
     @property
     def first_operand(self) -> int:
         """Where the arguments start among the op's operands."""
-        return sum(self.op._segments[: len(self.op.schema.operands) + self.index])
+        op = self.op
+        start: int = op._segment(len(op.schema.operands) + self.index).start if op._segments else 0
+        return start
 
     @property
     def passes_operands(self) -> bool:
         """False if the block's arguments come from the op itself, or the op is unknown."""
         for field in self.op.schema.successors:
-            if not field.passes_operands and self in field.items(self.op):
+            if not field.passes_operands and self.index in field.indices(self.op):
                 return False
         return self.op.is_registered
 
     def redirect(self, block: Block, arguments: Iterable[Value] | None = None) -> None:
         """Lead to another block, or pass other arguments."""
-        op, old = self.op, self.block
+        redirect_edges([(self, block, arguments)])
+
+
+Redirection = tuple[Edge, "Block", Iterable[Value] | None]
+
+
+def redirect_edges(changes: Iterable[Redirection]) -> None:
+    """Like `Edge.redirect`, for several. Each branch is edited once, however wide it is."""
+    targets: dict[Operation, dict[int, Block]] = {}
+    segments: dict[Operation, dict[int, tuple[Value, ...]]] = {}
+    for edge, block, arguments in changes:
+        op = edge.op
         op._require_alive()
-        require(block, Block, "a block")
+        if not hasattr(block, "_branches"):
+            raise TypeError(f"expected a block, not {block!r}")
         if block.is_erased:
             raise EditError(f"cannot branch to `{block}`: it has been erased", op.location)
         values = None if arguments is None else require_each(arguments, Value, "values")
-        if values is not None and values != self.arguments:
+        if values is not None and values != edge.arguments:
             if not op._segments:
                 raise EditError(f"the edges of `{op.op_name}` pass no operands", op.location)
-            op._replace_segment(len(op.schema.operands) + self.index, None, values)
-        if block is old:
-            return
-        op._successors = (*op._successors[: self.index], block, *op._successors[self.index + 1 :])
-        if old not in op._successors:
+            for value in values:
+                require_usable(value)
+            segments.setdefault(op, {})[len(op.schema.operands) + edge.index] = values
+        if block is not edge.block:
+            targets.setdefault(op, {})[edge.index] = block
+    for op, new_segments in segments.items():
+        _set_segments(op, new_segments)
+    for op, new_targets in targets.items():
+        _set_targets(op, new_targets)
+
+
+def _set_segments(op: Operation, new: dict[int, tuple[Value, ...]]) -> None:
+    if len(new) == 1:
+        ((position, values),) = new.items()
+        op._replace_segment(position, None, values)
+        return
+    positions = range(len(op._segments))
+    groups = [new[at] if at in new else op._operands[op._segment(at)] for at in positions]
+    op._take_operands(tuple(chain.from_iterable(groups)))
+    op._segments = tuple(map(len, groups))
+
+
+def _set_targets(op: Operation, new: dict[int, Block]) -> None:
+    successors = list(op._successors)
+    for index, block in new.items():
+        old, successors[index] = successors[index], block
+        indices = old._branches[op]
+        del indices[bisect_left(indices, index)]
+        if not indices:
             del old._branches[op]
-        block._branches[op] = None
+        insort(block._branches.setdefault(op, []), index)
+    op._successors = tuple(successors)

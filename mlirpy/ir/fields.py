@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar, over
 
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.constraints import Constraint, as_constraint
+from mlirpy.ir.edges import Edge
 from mlirpy.ir.errors import require_each
 from mlirpy.ir.kinds import Kind, instance_of
 from mlirpy.ir.values import OpResult, T_co, Value
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from mlirpy.ir.blocks import Region
-    from mlirpy.ir.edges import Edge
     from mlirpy.ir.operation import Operation
 
 P = TypeVar("P")
@@ -234,8 +234,11 @@ class SuccessorField(Field):
     def __init__(self, *, passes_operands: bool = True) -> None:
         self.passes_operands = passes_operands
 
+    def indices(self, op: Operation) -> range:
+        return range(len(op._successors))[self.span or slice(0)]
+
     def items(self, op: Operation) -> tuple[Edge, ...]:
-        return op.edges[self.span or slice(0)]
+        return tuple([Edge(op, index) for index in self.indices(op)])
 
 
 class Successor(SuccessorField, Accessor["Edge"]):

@@ -2,7 +2,7 @@
 
 Invariants, which every method here keeps:
 - `op in value._users` exactly when the value is among the op's operands;
-- `op in block._branches` exactly when the block is among the op's successors;
+- `block._branches[op]` lists the op's edges to the block in order, and is absent if there are none;
 - nothing that exists uses anything erased.
 """
 
@@ -28,6 +28,7 @@ from mlirpy.ir.errors import EditError, checked_name, require, require_each, req
 from mlirpy.ir.fields import Field
 from mlirpy.ir.roles import Role, registered_roles
 from mlirpy.ir.schema import Schema
+from mlirpy.ir.segments import FEW, ManySizes
 from mlirpy.ir.values import BlockArgument, OpResult, Use, Value, require_usable
 
 if TYPE_CHECKING:
@@ -166,8 +167,9 @@ class Operation(metaclass=_Slotted):
             operand._users[self] = None
         for region in regions:
             region._parent = self
-        for block in successors:
-            block._branches[self] = None
+        if successors:
+            for index, block in enumerate(successors):
+                block._branches.setdefault(self, []).append(index)
 
     # What an op class may supply.
 
@@ -255,12 +257,6 @@ class Operation(metaclass=_Slotted):
     def edges(self) -> tuple[Edge, ...]:
         return tuple([Edge(self, index) for index in range(len(self._successors))])
 
-    def _edges_to(self, block: Block) -> list[Edge]:
-        successors = self._successors
-        if successors.count(block) == 1:  # The tuple's own search is quick, even in a vast switch.
-            return [Edge(self, successors.index(block))]
-        return [Edge(self, index) for index, target in enumerate(successors) if target is block]
-
     @property
     def segments(self) -> tuple[int, ...]:
         """How many operands each field, then each edge, has; empty if the fields tell."""
@@ -300,7 +296,8 @@ class Operation(metaclass=_Slotted):
 
     @location.setter
     def location(self, location: Location) -> None:
-        require_location(location)
+        if type(location) is not Location:
+            require_location(location)
         self._source, self._start, end, _ = location
         self._length = end - self._start
 
@@ -312,7 +309,8 @@ class Operation(metaclass=_Slotted):
 
     @debug_location.setter
     def debug_location(self, location: DebugLocation | None) -> None:
-        require_debug_location(location)
+        if location is not None:
+            require_debug_location(location)
         self._debug_location = location
 
     def ancestors(self) -> Iterator[Operation]:
@@ -413,11 +411,16 @@ class Operation(metaclass=_Slotted):
 
     def erase_operand(self, index: int) -> None:
         """Take an operand out of whichever field or edge has it."""
-        index = self._position(index, self._operands, "operand")
-        self._splice_operands(index, index + 1, ())
-        if sizes := self._segments:
-            at = bisect_right(list(accumulate(sizes)), index)
-            self._segments = (*sizes[:at], sizes[at] - 1, *sizes[at + 1 :])
+        self._erase_operands({self._position(index, self._operands, "operand")})
+
+    def _erase_operands(self, indices: set[int]) -> None:
+        kept = [value for index, value in enumerate(self._operands) if index not in indices]
+        self._take_operands(tuple(kept))
+        if sizes := list(self._segments):
+            ends = list(accumulate(sizes))
+            for index in indices:
+                sizes[bisect_right(ends, index)] -= 1
+            self._segments = tuple(sizes)
 
     def _position(self, index: int, items: Sequence[Value], noun: str) -> int:
         """A negative index counts from the end."""
@@ -428,13 +431,19 @@ class Operation(metaclass=_Slotted):
         return index % len(items)
 
     def _segment(self, position: int) -> slice:
-        start = sum(self._segments[:position])
-        return slice(start, start + self._segments[position])
+        sizes = self._segments
+        if position <= FEW:
+            start = sum(sizes[:position])
+        else:
+            if not isinstance(sizes, ManySizes):
+                sizes = self._segments = ManySizes(sizes)
+            start = sizes.starts[position]
+        return slice(start, start + sizes[position])
 
     def _replace_segment(self, position: int, span: slice | None, new: tuple[Value, ...]) -> None:
         start, stop, _ = (span or self._segment(position)).indices(len(self._operands))
         self._splice_operands(start, stop, new)
-        if sizes := self._segments:
+        if (sizes := self._segments) and sizes[position] != len(new):
             self._segments = (*sizes[:position], len(new), *sizes[position + 1 :])
 
     def _splice_operands(self, start: int, stop: int, new: tuple[Value, ...]) -> None:
@@ -449,6 +458,14 @@ class Operation(metaclass=_Slotted):
                 value._users.pop(self, None)
         for value in new:
             value._users[self] = None
+
+    def _take_operands(self, operands: tuple[Value, ...]) -> None:
+        """Change any number at the cost of one. The caller has checked them."""
+        for value in set(self._operands).difference(operands):
+            del value._users[self]
+        for value in operands:
+            value._users[self] = None
+        self._operands = operands
 
     def add_result(self, type: Type, name: str | None = None) -> OpResult:
         self._require_alive()

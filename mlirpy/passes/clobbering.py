@@ -26,10 +26,27 @@ def read_by(op: Operation) -> Addresses:
 def changed_by(op: Operation) -> Addresses:
     """What the op, or one inside it, writes or frees."""
     ops = list(islice(op.walk(), _MAX_OPS + 1))
-    if len(ops) > _MAX_OPS or any(inner.effects is None for inner in ops):
-        return None
-    effects = ((effect, inner) for inner in ops for effect in inner.effects or ())
-    return _known([e.value(inner) for e, inner in effects if not isinstance(e, Reads | Allocates)])
+    return None if len(ops) > _MAX_OPS else _union(list(map(_changed_by_itself, ops)))
+
+
+def changed_by_nests(root: Operation) -> dict[Operation, Addresses]:
+    """`changed_by` for every op that has regions, in one walk, and so with no limit on its size."""
+    found: dict[Operation, Addresses] = {}
+    for nest in reversed([op for op in root.walk() if op.regions]):
+        inside = [op for region in nest.regions for block in region for op in block]
+        parts = [found[op] if op.regions else _changed_by_itself(op) for op in inside]
+        found[nest] = _union([_changed_by_itself(nest), *parts])
+    return found
+
+
+def _changed_by_itself(op: Operation) -> Addresses:
+    if not op.effects:
+        return None if op.effects is None else ()
+    return _known([e.value(op) for e in op.effects if not isinstance(e, Reads | Allocates)])
+
+
+def _union(parts: list[Addresses]) -> Addresses:
+    return None if None in parts else _known([value for part in parts for value in part or ()])
 
 
 def may_overlap(read: Addresses, changed: Addresses) -> bool:

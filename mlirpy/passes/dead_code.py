@@ -124,8 +124,11 @@ class _Marker:
     def sweep(self) -> list[Operation]:
         live = self._live
         uses = [u for u, to in self._receivers.items() if u.op in live and to[0] not in live]
-        for use in sorted(uses, key=lambda use: -use.index):
-            use.op.erase_operand(use.index)
+        needless: dict[Operation, set[int]] = {}
+        for use in uses:
+            needless.setdefault(use.op, set()).add(use.index)
+        for op, indices in needless.items():
+            op._erase_operands(indices)
         ops = [op for op in self._ops if op not in live and op.parent_op in live]
         touched = [use.op for use in uses] + [op.block.last_op for op in ops if op.block]
         erase_ops(ops)

@@ -5,11 +5,15 @@ The result has no block arguments, and so is the input that an SSA construction 
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
+
 from mlirpy.analysis.dominance import ancestor_in
 from mlirpy.decorations.moving import stored_entries
 from mlirpy.dialects import memref
 from mlirpy.ir import (
     Block,
+    BlockArgument,
     Builder,
     ConstantLike,
     FloatType,
@@ -21,6 +25,8 @@ from mlirpy.ir import (
     Value,
     VectorType,
 )
+from mlirpy.ir.blocks import erase_arguments
+from mlirpy.ir.edges import Redirection, redirect_edges
 from mlirpy.ir.editing import jump
 from mlirpy.passes.structure import mend_structure
 from mlirpy.rewrite import register_pass
@@ -46,9 +52,10 @@ class _Demotion:
 
     def run(self) -> None:
         body = self._function.body
-        for block in body:
-            if block.arguments and not block.is_entry:
-                self._demote_arguments(block)
+        joins = [block for block in body if block.arguments and not block.is_entry]
+        joins = [b for b in joins if all(edge.passes_operands for edge in b.incoming_edges)]
+        redirect_edges([change for block in joins for change in self._split_twin_edges(block)])
+        erase_arguments([argument for block in joins for argument in self._demote_arguments(block)])
         for op in [op for block in body for op in block if not op.is_terminator]:
             for result in filter(self._can_be_stored, op.results):
                 self._demote_result(op, result)
@@ -69,14 +76,19 @@ class _Demotion:
         self._variables.add(variable)
         return variable
 
-    def _demote_arguments(self, block: Block) -> None:
-        if not all(edge.passes_operands for edge in block.incoming_edges):
-            return
-        for edge in block.incoming_edges:
-            if edge.op.successors.count(block) > 1:  # Each edge needs a place for its own stores.
+    def _split_twin_edges(self, block: Block) -> Iterator[Redirection]:
+        """Edges from one op to one block each need a place for their own stores."""
+        edges = block.incoming_edges
+        counts = Counter(edge.op for edge in edges)
+        for edge in edges:
+            counts[edge.op] -= 1
+            if counts[edge.op]:  # The last can use the op's own block.
                 detour = self._function.body.insert(Block(), before=block)
                 detour.append(jump(block, edge.arguments)).location = edge.op.location
-                edge.redirect(detour, ())
+                yield edge, detour, ()
+
+    def _demote_arguments(self, block: Block) -> Iterator[BlockArgument]:
+        """Yields those that are no longer used."""
         for argument in reversed(block.arguments):
             if self._can_be_stored(argument) and not stored_entries(argument):
                 variable = self._new_variable(argument)
@@ -85,7 +97,7 @@ class _Demotion:
                     Builder.before(edge.op, edge.op.location).insert(store)
                 start = Builder.at_start(block, block.location)
                 argument.replace_all_uses_with(start.value(memref.Load(variable), argument.name))
-                block.erase_argument(argument.index)
+                yield argument
 
     def _demote_result(self, op: Operation, value: Value) -> None:
         holders = ((use, ancestor_in(self._function.body, use.op)) for use in value.uses)

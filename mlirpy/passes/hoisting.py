@@ -3,59 +3,92 @@
 An op is invariant if its operands are defined outside the loop. It may be hoisted only if running
 it early is harmless even when the loop would not have run it: a division may trap, and a load may
 be out of bounds or read what the loop writes.
+
+Definitions are visited before their uses, and each op moves once, out of all the loops that it can
+leave. Moving it one loop at a time would take quadratic time in a deep nest.
 """
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cached_property
 
 from mlirpy.analysis import dominators, natural_loops
 from mlirpy.analysis.effects import EffectSummary
-from mlirpy.ir import IsolatedFromAbove, Loop, Operation, Reads, Region, RegionBranch, Value
+from mlirpy.graphs.ladders import Ladder
+from mlirpy.ir import Block, IsolatedFromAbove, Loop, Operation, Reads, Region, RegionBranch
 from mlirpy.ir.effects import Effect
-from mlirpy.passes.clobbering import Addresses, changed_by, may_overlap, read_by
+from mlirpy.passes.clobbering import Addresses, changed_by_nests, may_overlap, read_by
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.affine_symbols import mend_symbols
 
 
 @register_pass("loop-invariant-code-motion")
 def loop_invariant_code_motion(root: Operation) -> None:
-    """Hoist invariant ops out of loop ops and out of the natural loops of a CFG, innermost first.
+    """Hoist invariant ops out of loop ops and out of the natural loops of a CFG.
 
     A division or a load leaves only a loop op that is sure to run, and a load only if the loop
     writes nothing that it may read.
     """
-    effects = EffectSummary(root)
-    for op in reversed([op for op in root.walk() if op.regions]):
-        for region in op.regions:
-            if region.block_count > 1:
-                _hoist_from_natural_loops(region)
-        if isinstance(op, Loop) and op is not root and not isinstance(op, IsolatedFromAbove):
-            _hoist_from_loop_op(op, effects)
+    holders = [op for op in root.walk() if op.regions]
+    if any(isinstance(op, Loop) for op in holders):
+        _LoopOps(root).hoist()
+    for region in [region for op in holders for region in op.regions if region.block_count > 1]:
+        _hoist_from_natural_loops(region)
     mend_symbols(root)
 
 
-def _hoist_from_loop_op(loop: Loop, effects: EffectSummary) -> None:
-    def is_outside(value: Value) -> bool:
-        return value.block is None or value.block.parent_op is not loop
+class _LoopOps:
+    """A block's depth counts the regions round it, up to the root."""
 
-    @cache
-    def changed() -> Addresses:
-        return changed_by(loop) if effects.changes_memory(loop) else ()
+    def __init__(self, root: Operation) -> None:
+        self._root = root
+        self._effects = EffectSummary(root)
+        self._loops: Ladder[Operation] = Ladder()  # Each under the loop directly round it.
+        self._depths: dict[Block | None, int] = {}
+        self._sure_from: dict[Block | None, int] = {}  # At which depth it is sure to be reached.
 
-    # An unknown effect may be a check that stops the program before the op is reached.
-    is_sure = loop.runs_at_least_once and Effect not in effects.kinds(loop)
-    for op in [op for region in loop.regions for block in region for op in block]:
-        if op.is_terminator or not all(map(is_outside, op.operands)):
-            continue
-        if _is_harmless(op, effects):
-            can_leave = not op.regions or all(map(is_outside, op.outside_values()))
-        else:
-            is_reached = is_sure and op.block is loop.regions[0].entry
-            can_leave = is_reached and not op.regions and effects.kinds(op) <= {Reads}
-            can_leave = can_leave and not (op.effects and may_overlap(read_by(op), changed()))
-        if can_leave:
-            op.move_before(loop)
+    def hoist(self) -> None:
+        for op in list(self._root.walk()):
+            if not op.is_terminator and (loop := op.parent_op) and loop in self._loops:
+                self._move_out(op, loop)
+            if op.regions:
+                self._enter(op)
+
+    def _enter(self, op: Operation) -> None:
+        depth = self._depths.get(op.block, 0) + 1
+        for block in (block for region in op.regions for block in region):
+            self._depths[block] = self._sure_from[block] = depth
+        if isinstance(op, Loop) and op is not self._root and not isinstance(op, IsolatedFromAbove):
+            self._loops.add(op, op.parent_op)
+            # An unknown effect may be a check that stops the program before an op is reached.
+            if op.runs_at_least_once and Effect not in self._effects.kinds(op):
+                self._sure_from[op.regions[0].entry] = self._sure_from[op.block]
+
+    def _move_out(self, op: Operation, innermost: Operation) -> None:
+        depths = self._depths
+        least = max([depths.get(value.block, 0) for value in op.operands], default=0)
+        if least == depths[op.block]:
+            return
+        if not _is_harmless(op, self._effects):
+            if op.regions or not self._effects.kinds(op) <= {Reads}:
+                return
+            least = max(least, self._sure_from[op.block])
+        elif op.regions:
+            least = max([depths.get(value.block, 0) for value in op.outside_values()], default=0)
+
+        def can_leave(loop: Operation) -> bool:
+            return depths[loop.block] >= least and not self._may_change_result(loop, op)
+
+        if outermost := self._loops.highest(innermost, can_leave):
+            op.move_before(outermost)
+
+    def _may_change_result(self, loop: Operation, op: Operation) -> bool:
+        is_at_risk = bool(op.effects) and self._effects.changes_memory(loop)
+        return is_at_risk and may_overlap(read_by(op), self._changed[loop])
+
+    @cached_property
+    def _changed(self) -> dict[Operation, Addresses]:
+        return changed_by_nests(self._root)
 
 
 def _is_harmless(op: Operation, effects: EffectSummary) -> bool:
@@ -69,13 +102,31 @@ def _is_harmless(op: Operation, effects: EffectSummary) -> bool:
 
 def _hoist_from_natural_loops(region: Region) -> None:
     """The header's immediate dominator serves as the preheader, so the CFG stays as it is."""
+    headers = {block: loop.header for loop in natural_loops(region) for block in loop.own_blocks}
+    if not headers:
+        return
     tree = dominators(region)
-    order = {block: number for number, block in enumerate(tree.nodes)}
-    for loop in reversed(natural_loops(region)):
-        preheader = tree.parent(loop.header)
-        assert preheader and preheader.last_op
-        inside = set(loop.blocks)
-        for op in [op for block in sorted(loop.own_blocks, key=order.__getitem__) for op in block]:
-            blocked = (v.block in inside or v.owner is preheader.last_op for v in op.operands)
-            if op.is_speculatable and not op.is_terminator and not any(blocked):
-                op.move_before(preheader.last_op)
+    landings: Ladder[Operation] = Ladder()  # The last ops of preheaders, each under the next out.
+
+    def landing_for(block: Block | None) -> Operation | None:
+        preheader = tree.parent(headers[block]) if block in headers else None
+        return preheader.last_op if preheader else None
+
+    def move_out(op: Operation, nearest: Operation) -> None:
+        def has_operands(landing: Operation) -> bool:
+            assert landing.block is not None
+            return all(
+                value.owner is not landing and tree.dominates(value.block, landing.block)
+                for value in op.operands
+                if value.block and value.block in tree
+            )
+
+        if furthest := landings.highest(nearest, has_operands):
+            op.move_before(furthest)
+
+    for block in tree.nodes:
+        if nearest := landing_for(block):
+            landings.add(nearest, landing_for(nearest.block))
+            for op in block:
+                if op.is_speculatable and not op.is_terminator:
+                    move_out(op, nearest)

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from mlirpy.analysis import dominance_frontiers, dominators
+from mlirpy.analysis import dominators
 from mlirpy.decorations.moving import stored_entries
 from mlirpy.dialects import affine, arith, memref, scf, ub
 from mlirpy.graphs import DominatorTree
@@ -32,8 +32,10 @@ from mlirpy.ir import (
     Type,
     Value,
 )
+from mlirpy.ir.edges import redirect_edges
 from mlirpy.ir.editing import jump
 from mlirpy.ir.interfaces import LoadLike, MemoryAccess, StoreLike
+from mlirpy.passes.joins import Accesses
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.verifier.structure import is_graph
@@ -96,35 +98,11 @@ def _holders(user: Operation, variable: Value) -> Iterator[Operation]:
         yield ancestor
 
 
-class _Accesses:
-    """Where one region's blocks touch one variable, counting the regions inside them."""
-
-    def __init__(self) -> None:
-        self.writing: dict[Block, None] = {}
-        self.reads_first: dict[Block, bool] = {}
-
-    def blocks_needing_arguments(self, frontiers: dict[Block, list[Block]]) -> list[Block]:
-        live = [block for block, reads in self.reads_first.items() if reads]
-        is_live = set(live)
-        for block in live:  # Backwards from the reads, as far as the writes.
-            earlier = [p for p in block.predecessors if p not in is_live and p not in self.writing]
-            live += dict.fromkeys(earlier)
-            is_live.update(earlier)
-        defining, joins = list(self.writing), dict[Block, None]()
-        for block in defining:  # An argument is one more definition, hence "iterated".
-            new = [
-                join for join in frontiers.get(block, ()) if join in is_live and join not in joins
-            ]
-            joins |= dict.fromkeys(new)
-            defining += new
-        return list(joins)
-
-
 class _Promotion:
     def __init__(self, function: FunctionLike, variables: Iterable[Variable]) -> None:
         self._function = function
         self._variables = dict.fromkeys(variables)
-        self._accesses: dict[Region, dict[Variable, _Accesses]] = defaultdict(dict)
+        self._accesses: dict[Region, dict[Variable, Accesses]] = defaultdict(dict)
         self._stored_inside: dict[Operation, dict[Variable, None]] = defaultdict(dict)
         self._new_arguments: dict[Block, list[Variable]] = defaultdict(list)
         self._current: dict[Variable, Value | None] = {}
@@ -154,7 +132,7 @@ class _Promotion:
         writes = isinstance(op, StoreLike) or op is variable.owner
         for holder in chain([op], _holders(op, variable)):
             assert holder.block and holder.block.region
-            found = self._accesses[holder.block.region].setdefault(variable, _Accesses())
+            found = self._accesses[holder.block.region].setdefault(variable, Accesses())
             is_noted = holder.block in (found.writing if writes else found.reads_first)
             found.reads_first.setdefault(holder.block, holder is not op or not writes)
             if writes:
@@ -167,7 +145,7 @@ class _Promotion:
     def _visit_region(self, region: Region, yielded: list[Variable]) -> Task:
         tree = dominators(region)
         if region.block_count > 1:
-            self._add_block_arguments(region, yielded)
+            self._add_block_arguments(region, tree, yielded)
         yield self._visit_block(region.entry, tree, yielded)
         was_reachable, self._is_reachable = self._is_reachable, False
         for block in region:
@@ -175,14 +153,15 @@ class _Promotion:
                 yield self._visit_block(block, tree, yielded)
         self._is_reachable = was_reachable
 
-    def _add_block_arguments(self, region: Region, yielded: list[Variable]) -> None:
-        frontiers = dominance_frontiers(region)
+    def _add_block_arguments(
+        self, region: Region, tree: DominatorTree[Block], yielded: list[Variable]
+    ) -> None:
         exits = [block for block in region if not block.successors]
         leaving = set(yielded)
         for variable, accesses in self._accesses[region].items():
             for block in exits if variable in leaving else ():
                 accesses.reads_first.setdefault(block, True)
-            for block in accesses.blocks_needing_arguments(frontiers):
+            for block in accesses.blocks_needing_arguments(tree):
                 block.add_argument(variable.type.element, variable.name)
                 self._new_arguments[block].append(variable)
 
@@ -197,9 +176,12 @@ class _Promotion:
             elif op.regions:
                 yield self._visit_nest(op)
         end: Any = block.last_op
-        for edge in end.edges if end else ():
-            extra = self._values(self._new_arguments[edge.block])
-            edge.redirect(edge.block, (*edge.arguments, *extra))
+        if end and end.successors:
+            redirect_edges(
+                (edge, edge.block, (*edge.arguments, *self._values(variables)))
+                for edge in end.edges
+                if (variables := self._new_arguments[edge.block])
+            )
         if yielded and hasattr(end, "values"):
             end.values = (*end.values, *self._values(yielded))
         for child in tree.children(block):

@@ -11,6 +11,7 @@ from __future__ import annotations
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
+from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.attributes import SymbolRefAttr
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
@@ -72,8 +73,11 @@ class Survey:
                 refuse_stray_entries(op, "properties")
             return None
         if (key := fingerprint(op)) not in self._sound_fields:
-            refuse_strays(op)  # A stray makes a new key, so this is often enough.
+            for entry in op.properties.values():  # A stray makes a new key.
+                if not isinstance(entry, Attribute):
+                    refuse_strays(op)
             if error := check_fields(op):
+                refuse_strays(op)
                 return error
             self._sound_fields.add(key)
         return next(check_block_counts(op), None) if op._regions else None

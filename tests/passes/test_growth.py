@@ -6,6 +6,7 @@ import pytest
 
 import mlirpy
 from mlirpy.analysis import Liveness
+from mlirpy.dialects import arith, cf, memref
 
 
 def each(template, n, separator="\n"):
@@ -64,6 +65,35 @@ def deep_nest(n):
     return f"{start} {each(level, n)} {'}' * n} return %a : i32"
 
 
+def invariants_in_nest(n):
+    level = """scf.for %i{next} = %zero to %two step %two {{
+      %x{next} = arith.addi %x{k}, %a : i32
+      %y{k} = arith.divsi %x{next}, %a : i32
+      %z{k} = memref.load %from[] : memref<i32>
+      memref.store %z{k}, %to[] : memref<i32>"""
+    return f"""%from = memref.alloca() : memref<i32> %to = memref.alloca() : memref<i32>
+      %zero = arith.constant 0 : index %two = arith.constant 2 : index %x0 = arith.constant 0 : i32
+      {each(level, n)} {"}" * n} return %a : i32"""
+
+
+def nested_cfg_loops(n):
+    heads = each("^h{k}: %x{next} = arith.addi %x{k}, %a : i32 cf.br ^h{next}", n)
+    ends = each("^e{next}: cf.cond_br %c, ^h{k}, ^e{k}", n)
+    return f"""%m = memref.alloca() : memref<i32> %x0 = arith.constant 0 : i32 cf.br ^h0 {heads}
+      ^h{n}: %old = memref.load %m[] : memref<i32> memref.store %a, %m[] : memref<i32> cf.br ^e{n}
+      {ends} ^e0: return %old : i32"""
+
+
+def cases_with_arguments(n):
+    cases = each("{k}: ^b{k}(%a, %c : i32, i1)", n, ", ")
+    blocks = each("^b{k}(%x{k}: i32, %idle{k}: i1): cf.br ^end(%x{k} : i32)", n)
+    return f"""%m = memref.alloca() : memref<i32> memref.store %a, %m[] : memref<i32>
+      cf.switch %a : i32, [default: ^set, {cases}, {each("{k}000{next}: ^end(%a : i32)", n, ", ")}]
+      {blocks} ^set: memref.store %a, %m[] : memref<i32> cf.br ^end(%a : i32)
+      ^end(%r: i32): %v = memref.load %m[] : memref<i32> %s = arith.addi %r, %v : i32
+      return %s : i32"""
+
+
 def liveness(module):
     Liveness().solve(module["f"])
 
@@ -90,6 +120,9 @@ def calls(shape, n, pipeline):
         (many_results, "canonicalize"),
         (deep_nest, "mem2reg"),
         (deep_nest, liveness),
+        (invariants_in_nest, "loop-invariant-code-motion"),
+        (nested_cfg_loops, "loop-invariant-code-motion"),
+        (nested_cfg_loops, "mem2reg"),
     ],
 )
 def test_four_times_the_input_takes_about_four_times_the_work(shape, pipeline):
@@ -102,3 +135,28 @@ def test_a_chain_of_consequences_takes_one_iteration(shape):
     module = module_of(shape, 30)
     mlirpy.run_passes(module, "canonicalize{max-iterations=1}")
     assert module["f"].body.block_count == 1
+
+
+@pytest.mark.parametrize("pipeline", ["canonicalize", "dce", "mem2reg", "reg2mem"])
+def test_a_wide_switch_is_edited_only_a_few_times(pipeline, monkeypatch):
+    """Each edit copies its tuples, which no count of calls would show."""
+    module = module_of(cases_with_arguments, 100)
+    copies = []
+
+    def watch(op, name, value):
+        copies.append(name in ("_operands", "_successors", "_segments"))
+        object.__setattr__(op, name, value)
+
+    monkeypatch.setattr(cf.Switch, "__setattr__", watch, raising=False)
+    mlirpy.run_passes(module, pipeline)
+    assert 0 < sum(copies) < 20
+
+
+@pytest.mark.parametrize("shape", [invariants_in_nest, nested_cfg_loops])
+def test_invariants_leave_a_whole_nest(shape):
+    module = module_of(shape, 50)
+    mlirpy.run_passes(module, "loop-invariant-code-motion")
+    function = module["f"]
+    hoisted = [result for op in function.body.entry for result in op.results]
+    assert {f"x{k}" for k in range(51)} <= {result.name for result in hoisted}
+    assert all(op.parent_op is function for op in function.walk((arith.DivSI, memref.Load)))

@@ -18,18 +18,23 @@ from mlirpy.ir import (
     erase_blocks,
     merge_blocks,
 )
+from mlirpy.ir.blocks import erase_arguments
+from mlirpy.ir.edges import Redirection, redirect_edges
 from mlirpy.rewrite import pattern
 from mlirpy.rewrite.neighbours import branch_into, source_of
 from mlirpy.rewrite.patterns import Rewriter
 from mlirpy.rewrite.replacing import may_stand_for
+
+_MANY_CASES = 32
 
 
 @pattern(Branch)
 def replace_uniform_arguments(op: Branch, rewriter: Rewriter) -> Operation | None:
     """An argument that gets one value on every edge, or else itself, is that value. One that
     nothing uses goes."""
-    changed = False
-    for block in op.successors:
+    needless: list[BlockArgument] = []
+    passed: list[Value] = []
+    for block in dict.fromkeys(op.successors):
         for argument in reversed(block.arguments):
             if argument.is_used:
                 only = _only_value_passed(argument, rewriter.memo)
@@ -38,11 +43,14 @@ def replace_uniform_arguments(op: Branch, rewriter: Rewriter) -> Operation | Non
                 rewriter.replace_uses(argument, only)
             edges = block.incoming_edges
             if all(edge.passes_operands for edge in edges):
-                passed = [e.op.operands[e.first_operand + argument.index] for e in edges]
-                block.erase_argument(argument.index)
-                rewriter.revisit([*map(source_of, passed), *[edge.op for edge in edges]])
-                changed = True
-    return op if changed else None
+                passed += [e.op.operands[e.first_operand + argument.index] for e in edges]
+                rewriter.revisit([edge.op for edge in edges])
+                needless.append(argument)
+    if not needless:
+        return None
+    erase_arguments(needless)
+    rewriter.revisit(map(source_of, passed))
+    return op
 
 
 @pattern(Branch)
@@ -99,23 +107,53 @@ def _can_absorb(block: Block) -> bool:
 @pattern(cf.Br)
 def bypass_empty_block(jump: cf.Br, rewriter: Rewriter) -> Operation | None:
     """Lead the edges into a block that only jumps straight to where it jumps."""
-    block, (target,) = jump.block, jump.successors
-    if block is None or block.first_op is not jump or block.is_entry or jump.attributes:
+    block = jump.block
+    if block is None or block.first_op is not jump or not _can_bypass(block):
         return None
-    if isinstance(target.first_op, cf.Br):  # Its turn comes first; a ring of them must not spin.
+    if any(map(_has_many_cases, (edge.op for edge in block.each_incoming_edge()))):
         return None
-    if any(user is not jump for argument in block.arguments for user in argument.users):
-        return None
-    edges = block.incoming_edges
-    if not edges or not all(edge.passes_operands for edge in edges):
-        return None
-    passed = [value for edge in edges for value in edge.arguments]
-    for edge in edges:
-        given: dict[Value, Value] = dict(zip(block.arguments, edge.arguments, strict=True))
-        edge.redirect(target, [given.get(value, value) for value in jump.operands])
-    erase_blocks([block])
-    rewriter.revisit([*map(source_of, passed), *[edge.op for edge in edges]])
+    _bypass([block], rewriter)
     return jump
+
+
+@pattern(cf.Switch)
+def bypass_empty_cases(op: cf.Switch, rewriter: Rewriter) -> Operation | None:
+    """The same for all the cases of a wide switch at once, as each edit copies all its edges."""
+    if not _has_many_cases(op):
+        return None
+    if not (blocks := list(filter(_can_bypass, dict.fromkeys(op.successors)))):
+        return None
+    _bypass(blocks, rewriter)
+    return op
+
+
+def _has_many_cases(op: Operation) -> bool:
+    return isinstance(op, cf.Switch) and len(op.successors) > _MANY_CASES
+
+
+def _can_bypass(block: Block) -> bool:
+    jump = block.first_op
+    if not isinstance(jump, cf.Br) or block.is_entry or jump.attributes:
+        return False
+    if isinstance(jump.successors[0].first_op, cf.Br):  # Its turn is first; a ring must not spin.
+        return False
+    if any(user is not jump for argument in block.arguments for user in argument.users):
+        return False
+    edges = block.incoming_edges
+    return bool(edges) and all(edge.passes_operands for edge in edges)
+
+
+def _bypass(blocks: list[Block], rewriter: Rewriter) -> None:
+    changes: list[Redirection] = []
+    for block in blocks:
+        (jump,) = block.ops
+        for edge in block.incoming_edges:
+            given: dict[Value, Value] = dict(zip(block.arguments, edge.arguments, strict=True))
+            changes.append((edge, jump.successors[0], [given.get(v, v) for v in jump.operands]))
+    passed = [value for edge, _, _ in changes for value in edge.arguments]
+    redirect_edges(changes)
+    erase_blocks(blocks)
+    rewriter.revisit([*map(source_of, passed), *[edge.op for edge, _, _ in changes]])
 
 
 def _only_value_passed(argument: BlockArgument, clashes: dict[Value, list[Edge]]) -> Value | None:
@@ -136,4 +174,10 @@ def _only_value_passed(argument: BlockArgument, clashes: dict[Value, list[Edge]]
     return next(iter(found), None)
 
 
-PATTERNS = (erase_orphans, replace_uniform_arguments, absorb_successor, bypass_empty_block)
+PATTERNS = (
+    erase_orphans,
+    replace_uniform_arguments,
+    absorb_successor,
+    bypass_empty_block,
+    bypass_empty_cases,
+)
