@@ -156,7 +156,9 @@ class _Verifier:
             at_hand = scope.at_hand
             for block in region._items():
                 ops = block._items()
-                at_hand.update(block._arguments)
+                if block._arguments:
+                    refuse_stray_types(block._arguments)
+                    at_hand.update(block._arguments)
                 for op in ops:
                     scope.holder = op
                     last_errors: Iterable[Diagnostic] = ()
