@@ -34,14 +34,21 @@ def dce(root: Operation) -> None:
     always kept; `forward-stores` removes those that nothing reads.
     """
     erase_unreachable_blocks(cfgs_in(root))
-    _Marker(root).sweep()
+    _Marker(list(root.walk())).sweep()
 
 
-def erase_dead_arguments(root: Operation) -> list[Operation]:
-    """Like `dce`, for IR that has no plainly unused op: only a value that is passed on can hide
-    more dead code. Returns the ops that may now be simpler."""
-    holders = (op for op in root.walk() if op.regions)
-    return _Marker(root).sweep() if any(any(links(op)) for op in holders) else []
+def erase_dead_code(root: Operation) -> list[Operation]:
+    """Like `dce`, leaving unreachable blocks. Returns the ops that may now be simpler."""
+    ops = list(root.walk())
+    return _Marker(ops).sweep() if any(map(_is_suspect, ops)) else []
+
+
+def _is_suspect(op: Operation) -> bool:
+    """Dead code ends in an unused op or an empty nest, or goes round as values passed on."""
+    if not op.regions:
+        return op.is_trivially_dead
+    is_empty = all(block.first_op is block.terminator for region in op.regions for block in region)
+    return any(links(op)) or (is_empty and op.is_trivially_dead)
 
 
 def cfgs_in(root: Operation) -> list[Region]:
@@ -81,8 +88,9 @@ def links(op: Operation) -> Iterator[tuple[Use, Value]]:
 class _Marker:
     """An operand that is passed on is live exactly when a value that gets it is."""
 
-    def __init__(self, root: Operation) -> None:
-        self._ops = list(root.walk())
+    def __init__(self, ops: list[Operation]) -> None:
+        """`ops` is a whole walk, with its root first."""
+        self._ops, root = ops, ops[0]
         self._receivers: dict[Use, list[Value]] = {}
         self._senders: dict[Value, list[Use]] = {}
         for use, receiver in (link for op in self._ops if op.regions for link in links(op)):

@@ -6,7 +6,7 @@ from itertools import count
 
 from mlirpy.ir import Operation
 from mlirpy.passes.canonicalization import algebra, blocks, branches, maps, regions
-from mlirpy.passes.dead_code import cfgs_in, erase_dead_arguments, erase_unreachable_blocks
+from mlirpy.passes.dead_code import cfgs_in, erase_dead_code, erase_unreachable_blocks
 from mlirpy.passes.structure import mend_structure
 from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.affine_symbols import mend_symbols
@@ -31,7 +31,7 @@ def canonicalize(root: Operation, *, max_iterations: int = 10) -> None:
             driver.sweep()
         elif not driver.visit(touched):
             break
-        touched = erase_unreachable_blocks(cfgs) + erase_dead_arguments(root)
+        touched = erase_unreachable_blocks(cfgs) + erase_dead_code(root)
     for region in cfgs:
         mend_structure(region)
     mend_symbols(root)
