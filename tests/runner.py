@@ -30,6 +30,10 @@ needs_mlir_runner = pytest.mark.skipif(
 
 def run_with_mlir(text, lowering=LOWERING):
     """What `@main`, which takes and returns nothing, prints through `printI64` and its kin."""
+    return both_streams_of(text, lowering)[0]
+
+
+def both_streams_of(text, lowering=LOWERING):
     folder = Path(shutil.which(MLIR_RUNNER)).resolve().parent.parent / "lib"
     names = ("libmlir_c_runner_utils.so*", "libmlir_runner_utils.so*")
     libraries = ",".join(str(min(folder.glob(name))) for name in names)
@@ -38,4 +42,4 @@ def run_with_mlir(text, lowering=LOWERING):
         done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
         assert done.returncode == 0, f"{command[0]} failed:\n{done.stderr[:2000]}"
         text = done.stdout
-    return text
+    return text, done.stderr

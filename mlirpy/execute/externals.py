@@ -1,4 +1,4 @@
-"""Calls of functions that the module only declares: to Python's, or to our printing functions."""
+"""Calls of functions that the module only declares: to Python's, or to the built-in ones."""
 
 from __future__ import annotations
 
@@ -6,11 +6,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from mlirpy.execute import printing
+from mlirpy.execute import library, printing
 from mlirpy.execute.conversions import ArgumentError, contents, from_python, to_python
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.runtime import Buffer, protocol
 from mlirpy.runtime.faults import Fault
+
+_USUAL_TYPES = {
+    **{f"print{name}": "() -> ()" for name in ("Newline", "Comma", "Open", "Close")},
+    **{f"print{type.upper()}": f"({type}) -> ()" for type in ("i64", "f32", "f64")},
+    **{f"printMemref{t.upper()}": f"(memref<*x{t}>) -> ()" for t in ("i32", "i64", "f32", "f64")},
+    "printFlops": "(f64) -> ()",
+    "rtclock": "() -> f64",
+    "nanoTime": "() -> i64",
+}
+"""For hints, when a program gets the name or the type of a built-in function wrong."""
 
 
 class ExternalCall(NamedTuple):
@@ -49,15 +59,17 @@ def _lend(value: Any) -> Any:
 
 
 class Externals:
-    """`write` takes what is printed, and `calls` is where to record them, if anywhere."""
+    """`write` takes what is printed, and `report` what goes to the standard error. `calls` is where
+    to record the calls, if anywhere."""
 
     def __init__(
         self,
         functions: Mapping[str, Callable[..., Any]],
         write: Callable[[str], object],
+        report: Callable[[str], object],
         calls: list[ExternalCall] | None = None,
     ) -> None:
-        self.functions, self.write, self.calls = functions, write, calls
+        self.functions, self.write, self.report, self.calls = functions, write, report, calls
 
     def call(self, declaration: FunctionLike, arguments: Sequence[Any]) -> tuple[Any, ...]:
         name, types = declaration.name, declaration.function_type.results
@@ -65,8 +77,7 @@ class Externals:
         if self.calls is not None:
             self.calls.append(ExternalCall(name, tuple(map(contents, arguments))))
         if function is None:
-            self._print(declaration, arguments)
-            return ()
+            return self._call_library(declaration, arguments)
         returned = function(*map(_lend, arguments))
         results = returned if len(types) > 1 else (returned,) * len(types)
         try:
@@ -77,12 +88,19 @@ class Externals:
             reason = error.diagnostics[0].message
             raise ArgumentError(f"the result of `@{name}`: {reason}") from None
 
-    def _print(self, declaration: FunctionLike, arguments: Sequence[Any]) -> None:
-        text_of = printing.function_for(declaration)
-        if text_of is None:
-            message = f"`@{declaration.name}` has no body, and nothing stands in for it"
-            fault = Fault(message, "no-external")
-            fault.diagnostics[0].help("from Python, pass a function under its name in `externals`")
-            raise fault
-        protocol.require_sound(*arguments)
-        self.write(text_of(*arguments))
+    def _call_library(self, declaration: FunctionLike, arguments: Sequence[Any]) -> tuple[Any, ...]:
+        if text_of := printing.function_for(declaration):
+            protocol.require_sound(*arguments)
+            self.write(text_of(*arguments))
+            return ()
+        if function := library.function_for(declaration, self.report):
+            protocol.require_sound(*arguments)
+            return (function(*arguments),)[: len(declaration.function_type.results)]
+        message = f"`@{declaration.name}` has no body, and nothing stands in for it"
+        fault = Fault(message, "no-external")
+        if declaration.name in _USUAL_TYPES:
+            fault.diagnostics[0].help(f"the built-in one is `{_USUAL_TYPES[declaration.name]}`")
+        else:
+            fault.diagnostics[0].suggest(declaration.name, [*self.functions, *_USUAL_TYPES])
+        fault.diagnostics[0].help("from Python, pass a function under its name in `externals`")
+        raise fault

@@ -18,7 +18,7 @@ _NUMBERS = {
     "printU64": IntegralType,
     **dict.fromkeys(("printF16", "printBF16", "printF32", "printF64"), FloatType),
 }
-_MEMREF = re.compile(r"printMemref(\dd)?(I8|I16|I32|I64|Ind|F16|BF16|F32|F64|C32|C64)")
+_MEMREF = re.compile(r"printMemref(\dd|Shape)?(I8|I16|I32|I64|Ind|F16|BF16|F32|F64|C32|C64)")
 
 
 def function_for(declaration: FunctionLike) -> Callable[..., str] | None:
@@ -29,32 +29,36 @@ def function_for(declaration: FunctionLike) -> Callable[..., str] | None:
     if name in _PUNCTUATION:
         return lambda: _PUNCTUATION[name]
     if name in _NUMBERS and isinstance(signature.inputs[0], _NUMBERS[name]):
-        return _unsigned if name == "printU64" else _number
+        return _unsigned if name == "printU64" else number_text
     if (found := _MEMREF.fullmatch(name)) and isinstance(signature.inputs[0], ShapedType):
-        show = _unsigned if found[2] == "Ind" else _number
+        if found[1] == "Shape":
+            return lambda buffer: f"Unranked Memref {description(buffer)}\n"
+        show = _unsigned if found[2] == "Ind" else number_text
         return lambda buffer: _memref(buffer, show, is_unranked=not found[1])
     return None
 
 
-def _number(number: Any) -> str:
+def number_text(number: Any) -> str:
     protocol.require_sound(number)
     if isinstance(number, tuple):
-        return f"({','.join(map(_number, number))})"
+        return f"({','.join(map(number_text, number))})"
     if not isinstance(number, float):
         return str(number if number.bit_length() <= 64 else i64.wrap(number))  # As C would see it.
     return "-nan" if math.isnan(number) and math.copysign(1, number) < 0 else f"{number:g}"
 
 
 def _unsigned(number: Any) -> str:
-    return _number(i64.unsigned(number) if isinstance(number, int) else number)
+    return number_text(i64.unsigned(number) if isinstance(number, int) else number)
+
+
+def description(buffer: Buffer | Tensor) -> str:
+    offset = buffer.offset if isinstance(buffer, Buffer) else 0
+    layout = f"offset = {offset} sizes = {list(buffer.shape)} strides = {list(buffer.strides)}"
+    return f"base@ = 0x0 rank = {buffer.rank} {layout}"
 
 
 def _memref(buffer: Buffer | Tensor, show: Callable[[Any], str], is_unranked: bool) -> str:
-    offset = buffer.offset if isinstance(buffer, Buffer) else 0
-    header = (
-        f"{'Unranked ' * is_unranked}Memref base@ = 0x0 rank = {buffer.rank}"
-        f" offset = {offset} sizes = {list(buffer.shape)} strides = {list(buffer.strides)}"
-    )
+    header = f"{'Unranked ' * is_unranked}Memref {description(buffer)}"
     rows = [show(buffer[indices]) for indices in buffer.indices()]
     for axis, size in reversed(list(enumerate(buffer.shape))):
         is_last = axis == buffer.rank - 1

@@ -86,7 +86,7 @@ class Program:
 
         `fuel` is the most ops that may be executed. `trace` is called with each `Step`.
         """
-        externals = Externals(self.externals, _show)
+        externals = Externals(self.externals, _show, _report)
         probes = Probes(steps=fuel is not None, trace=trace is not None)
         machine = self._machine(probes, externals, fuel, trace, None)
         results = _call(machine, self._arguments(name, arguments))
@@ -118,7 +118,7 @@ class Program:
             require(cache, Cache, "a `Cache(size, line, ways)`")
         model = CacheModel(cache) if cache else None
         probes = Probes(steps=True, trace=trace is not None, cache=model is not None)
-        externals = Externals(self.externals, write, calls)
+        externals = Externals(self.externals, write, _report if echo else lambda _: None, calls)
         machine = self._machine(probes, externals, fuel, trace, model)
         given, fault = self._arguments(name, arguments), None
         try:
@@ -191,6 +191,10 @@ class Program:
 
 def _show(text: str) -> None:
     sys.stdout.write(text)  # Looked up each time, because it may have been redirected.
+
+
+def _report(text: str) -> None:
+    sys.stderr.write(text)
 
 
 def _call(machine: Machine, arguments: Arguments) -> tuple[Any, ...]:
