@@ -66,11 +66,22 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> It
 
 def _start_worker(scripts: list[str]) -> None:
     import signal
+    from threading import Thread
 
+    Thread(target=_end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent alone answers Ctrl-C.
     for path in scripts:
         if path not in loaded_scripts:  # A forked worker has them already; a spawned one has not.
             load_script(path)
+
+
+def _end_with_parent() -> None:
+    """If the parent is killed, a worker would otherwise wait for more work for ever."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _map_all(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

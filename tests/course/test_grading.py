@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -304,6 +305,55 @@ def test_stopping_it_leaves_no_process(tmp_path, jobs, number):
     assert (process.communicate()[1], process.returncode) == (b"interrupted\n", 130)
     pids = [int(note.read_text()) for note in notes]
     try:
+        wait_until(lambda: not any(map(is_running, pids)))
+    finally:
+        for pid in filter(is_running, pids):
+            os.kill(pid, signal.SIGKILL)
+
+
+# It ignores every signal that it can, and spends its time where Python answers none.
+DEAF = """import os, signal
+def run(module):
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    open("stuck.pid", "w").write(str(os.getpid()))
+    sum(range(1 << 60))
+"""
+SPINNING = "#!/bin/sh\n(while :; do sleep 1; done) &\necho $! > stuck.pid\nwait\n"
+
+
+def family_of(pid):
+    parents, family = {}, [pid]
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+    for member in family:
+        family += [child for child, parent in parents.items() if parent == member]
+    return family
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "grade deaf.py --programs sieve",
+        "grade spinning --programs sieve -j 2",
+        "check-pass deaf.py -j 2",
+        "check-pass --command ./spinning",
+    ],
+)
+def test_a_submission_ends_by_itself_when_the_grader_is_killed(tmp_path, words):
+    (tmp_path / "deaf.py").write_text(DEAF)
+    (tmp_path / "spinning").write_text(SPINNING)
+    (tmp_path / "spinning").chmod(0o755)
+    line = [sys.executable, "-m", "mlirpy", *words.split(), "--timeout", "99"]
+    note, pids = tmp_path / "stuck.pid", []
+    with subprocess.Popen(line, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}) as grader:
+        try:
+            wait_until(lambda: note.exists() and note.read_text())
+            pids = family_of(grader.pid)
+        finally:
+            grader.kill()
+    try:
+        assert len(pids) > 2
         wait_until(lambda: not any(map(is_running, pids)))
     finally:
         for pid in filter(is_running, pids):

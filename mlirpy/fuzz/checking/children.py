@@ -17,6 +17,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Generic, NoReturn, TypeVar
 
+from mlirpy.fuzz.checking.watchdog import Watchdog
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -78,6 +80,7 @@ class Child(Generic[R]):
             self._await_exit()
         finally:
             signal_group(pid, signal.SIGKILL)
+            self._watchdog.dismiss()
             self._pipe.close()
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
@@ -92,6 +95,7 @@ class Child(Generic[R]):
     def _fork(self) -> None:
         from multiprocessing import Pipe
 
+        self._watchdog = Watchdog()
         self._pipe, other_end = Pipe()
         self._pid = os.fork()
         with suppress(OSError):  # Both do it, as either may run first.
@@ -99,6 +103,7 @@ class Child(Generic[R]):
         if not self._pid:
             try:
                 self._pipe.close()
+                self._watchdog.watch_me()
                 _detach(self._megabytes)
                 _serve(self._function, other_end)
             finally:

@@ -6,12 +6,13 @@ import signal
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from threading import Thread
 from typing import IO, NamedTuple
 
 from mlirpy.fuzz.checking.children import CAN_FORK, limit_memory, signal_group
+from mlirpy.fuzz.checking.watchdog import Watchdog
 
 MAX_OUTPUT = 1 << 24
 NOT_RUNNABLE = (126, 127)
@@ -28,6 +29,21 @@ class Finished(NamedTuple):
 
 def run_command(line: str, given: bytes, seconds: float, megabytes: int | None = None) -> Finished:
     """`given` is its standard input. No process that it starts outlives the call."""
+    if not CAN_FORK:
+        return _run(line, given, seconds, None)
+    watchdog = Watchdog()
+
+    def prepare() -> None:
+        watchdog.watch_me()
+        limit_memory(megabytes)
+
+    try:
+        return _run(line, given, seconds, prepare)
+    finally:
+        watchdog.dismiss()
+
+
+def _run(line: str, given: bytes, seconds: float, prepare: Callable[[], None] | None) -> Finished:
     deadline, status = time.monotonic() + seconds, None
     with tempfile.TemporaryFile() as standard_input:
         standard_input.write(given)
@@ -39,7 +55,7 @@ def run_command(line: str, given: bytes, seconds: float, megabytes: int | None =
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
-            preexec_fn=partial(limit_memory, megabytes) if megabytes and CAN_FORK else None,
+            preexec_fn=prepare,
         )
     output, errors = _Reader(process.stdout), _Reader(process.stderr)
     try:
