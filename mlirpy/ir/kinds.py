@@ -100,8 +100,8 @@ def integer(type: IntegralType) -> Kind[int]:
 def integer_array(element: IntegralType) -> Kind[tuple[int, ...]]:
     """`array<i64: 1, 2>`, written `[1, 2]`."""
 
-    def read(numbers: list[int] | None) -> tuple[int, ...]:
-        return tuple([_fitting(number, element) for number in numbers or ()])
+    def read(numbers: list[int]) -> tuple[int, ...]:
+        return tuple([_fitting(number, element) for number in numbers])
 
     return Kind(
         f"an `array<{element}: ...>`",
@@ -109,7 +109,7 @@ def integer_array(element: IntegralType) -> Kind[tuple[int, ...]]:
         lambda attribute: attribute.values,
         lambda numbers: DenseArrayAttr.of(element, numbers),
         Notation(
-            '"[" [commas{integer}] "]"',
+            '"[" [commas{integer}] "]" -> or_empty',
             lambda numbers: (f"[{', '.join(map(str, numbers))}]",),
             read,
         ),

@@ -60,7 +60,7 @@ class Survey:
         """One under a field's key would do nothing, and be lost when its text is read back."""
         refuse_stray_entries(op, "attributes")
         for key in op.attributes:
-            if key in op.schema.attrs and not (op.function and op.function.is_classic):
+            if key in op.schema.attrs and not _is_classic(op):
                 message = f"`{key}` is one of its own fields, so it cannot be in `op.attributes`"
                 remedy = f"assign to `op.{op.schema.attrs[key].name}`"
                 self.faults[op] = op.error(message, "bad-attribute").help(remedy)
@@ -92,3 +92,8 @@ class Survey:
                 self._by_classic_rule.add(op)
                 for error in check(op):
                     self.faults.setdefault(op, error)
+
+
+def _is_classic(op: Operation) -> bool:
+    function = op if isinstance(op, FunctionLike) else op.function
+    return function is not None and function.is_classic

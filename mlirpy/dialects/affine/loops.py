@@ -49,7 +49,7 @@ class LoopRange(Directive, name="affine_range"):
 [affine_min] affine_bound ["step" integer]
         affine_max: "max"
         affine_min: "min"
-        affine_bound: VALUE | attribute [affine_bound_operands]
+        affine_bound: VALUE | integer | map_or_alias [affine_bound_operands]
         affine_bound_operands: {OPERAND_LISTS}"""
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
@@ -71,10 +71,10 @@ class LoopRange(Directive, name="affine_range"):
         match bound:
             case [AffineMap() as map, [dims, symbols]]:
                 return map, read_operands(draft, map, dims, symbols)
-            case [IntegerAttr() as number, None]:
-                return AffineMap.constant(number.value), []
+            case int(number) | [IntegerAttr(value=number, type=IndexType()), None]:
+                return AffineMap.constant(number), []
             case [Attribute() as other, _]:
-                forms = "a number, a value, or a map with operands as in `#map(%i)[%n]`"
+                forms = "an `index` number, a value, or a map with operands as in `#map(%i)[%n]`"
                 draft.fail(f"a bound is {forms}; found `{other}`")
         return ONE_SYMBOL, [bound]
 

@@ -15,6 +15,7 @@ from mlirpy.syntax.reading.characters import explain_character, is_foreign
 _RULES = {
     "op": "an op",
     "attribute": "an attribute",
+    "affine_bound": "a bound: an integer, a value, or a map with its operands",
     "type": "a type",
     "result_types": "a type",
     "signature": "a function type",
@@ -39,6 +40,7 @@ _CODES = {
     "type": "bad-type",
     "affine_term": "non-affine",
     "attribute": "bad-attribute",
+    "map_or_alias": "bad-attribute",
     "elements": "bad-attribute",
 }
 

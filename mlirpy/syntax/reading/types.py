@@ -130,6 +130,8 @@ def _plain_shaped_type(text: str) -> Type:
 
 
 def _shaped_type(opening: str, element: Type, *extras: Attribute) -> Type:
+    if "//" in opening:
+        opening = re.sub("//.*", "", opening)
     if opening.count("x") > limits.MAX_RANK:
         raise OverflowError(f"a shape may have at most {limits.MAX_RANK} sizes")
     sizes = _SIZE.findall(opening)

@@ -20,7 +20,7 @@ func.func @f(%n: index, %x: f32, %k: i32, %m: memref<8xf32>, %v: vector<4xi32>) 
 
 // -----
 func.func @f(%n: index, %x: f32, %k: i32, %m: memref<8xf32>, %v: vector<4xi32>) {
-  affine.for %i = 0 to 1.5 { // error: a bound is a number
+  affine.for %i = 0 to 1.5 { // error: expected a bound
   }
   return
 }
@@ -261,4 +261,20 @@ func.func @f(%n: index, %x: f32, %k: i32, %m: memref<8xf32>, %v: vector<4xi32>) 
     affine.yield
   }) : () -> ()
   return
+}
+
+// -----
+
+affine.for %i = 0 to 4 : index { // error: expected
+}
+
+// -----
+
+#four = 4 : i64
+affine.for %i = 0 to #four { // error: a bound is an `index` number
+}
+
+// -----
+
+affine.for %i = 0 to 18446744073709551615 { // error: does not fit in 64 signed bits
 }

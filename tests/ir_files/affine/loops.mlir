@@ -28,3 +28,10 @@ func.func @nest(%n: index, %m: memref<?x8xf32>, %zero: f32) -> f32 {
   }
   return %sum#0 : f32
 }
+
+// -----
+
+// An alias may stand for a constant bound.
+#four = 4 : index
+affine.for %i = -0x10 to #four {
+}

@@ -51,3 +51,10 @@
 "demo.op"() {a = !demo.t<(>} : () -> () // error: expected `)`
 // -----
 "demo.op"() {a = !arith.number} : () -> () // error: has no type
+
+// -----
+
+// Comments among the sizes.
+func.func private @f(tensor<8x // batch * 2x
+  3 // channels
+  xf32>)

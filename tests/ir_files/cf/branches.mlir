@@ -108,3 +108,12 @@ func.func @switch_on_a_float(%x: f32) {
 ^end:
   return
 }
+
+// -----
+
+// An empty list of weights is kept.
+func.func @f(%c: i1) {
+  cf.cond_br %c weights([]), ^end, ^end
+^end:
+  return
+}

@@ -94,3 +94,8 @@ extfunc @f() attributes {a: sparse<tensor<2x2xi32>, [[0]], [1]>} // error: list 
 // -----
 
 extfunc @f() attributes {a: sparse<tensor<2xi32>, [0, 1], [1]>} // error: one value for each index
+
+// -----
+
+// These names mean something only to a modern function.
+extfunc @f() attributes {arg_attrs: 1, sym_name: "g"}
