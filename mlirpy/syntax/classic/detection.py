@@ -13,11 +13,11 @@ from mlirpy.ir.functions import CLASSIC_KEYWORDS
 _COMMENT = re.compile(r"//.*")
 _BEFORE_FIRST_BODY = re.compile(r'(?:[^{"/]+|//.*){1,1000}')  # Each turn takes memory.
 _FIRST_WORD = re.compile(r"(?<![\w$.@%#^!<-])(?:(?:ext|cfg|ml)func(?![\w$.])|@@)")
-_FUNCTION_LINE = re.compile(r"^[ \t]*((?:ext|cfg|ml)func)[ \t]+@", re.MULTILINE)
-_BARE_ALIAS = re.compile(r"\s*#[\w$.-]+\s*=\s*\(")
-_MODERN_SIGN = re.compile(
-    r"[@!]|\w<|\(\s*\)\s*->\s*\(\s*\)|\b(?:[su]?i[0-9]+|b?f[0-9]+|index|none)\b"
-)
+
+# Few texts need these, so they are compiled on first use.
+_FUNCTION_LINE = r"(?m)^[ \t]*((?:ext|cfg|ml)func)[ \t]+@"
+_BARE_ALIAS = r"\s*#[\w$.-]+\s*=\s*\("
+_MODERN_SIGN = r"[@!]|\w<|\(\s*\)\s*->\s*\(\s*\)|\b(?:[su]?i[0-9]+|b?f[0-9]+|index|none)\b"
 
 
 def is_classic(text: str) -> bool:
@@ -27,10 +27,12 @@ def is_classic(text: str) -> bool:
     head = _COMMENT.sub("", text[:end])
     if _FIRST_WORD.search(head) or first_function(text):
         return True
-    return end == len(text) and bool(_BARE_ALIAS.match(head)) and not _MODERN_SIGN.search(head)
+    return (
+        end == len(text) and bool(re.match(_BARE_ALIAS, head)) and not re.search(_MODERN_SIGN, head)
+    )
 
 
 def first_function(text: str) -> re.Match[str] | None:
     """The first line that starts a classic function; group 1 is its keyword."""
     may_have_one = any(word in text for word in CLASSIC_KEYWORDS.values())  # Quicker.
-    return _FUNCTION_LINE.search(text) if may_have_one else None
+    return re.search(_FUNCTION_LINE, text) if may_have_one else None

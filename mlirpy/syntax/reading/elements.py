@@ -39,7 +39,7 @@ Untyped = Callable[[Type], Attribute]
 _PLAIN_ELEMENT = r"(-?)([^][,\s>]+)"
 _OPENING = "dense<"
 _LONG_LITERAL = 100_000  # Characters.
-_NO_PART_OF_A_LIST = re.compile(r"\Z|(?<=[][,\s])(?!true|false)(?:[A-Za-z]\w*|[!#-'*:-=?@^{}])")
+_NO_PART_OF_A_LIST = r"\Z|(?<=[][,\s])(?!true|false)(?:[A-Za-z]\w*|[!#-'*:-=?@^{}])"
 
 
 class ElementsReader(AttributeReader):
@@ -77,7 +77,7 @@ class ElementsReader(AttributeReader):
 
     def _refuse_if_cut_short(self, offset: int) -> None:
         """Token by token, it would take long to come to a mistake at the end of a long list."""
-        if found := _NO_PART_OF_A_LIST.match(self.source.text, offset):
+        if found := re.compile(_NO_PART_OF_A_LIST).match(self.source.text, offset):
             what = f"`{shorten(found[0], 60)}`" if found[0] else "the end of the file"
             self.fail(
                 "syntax", f"expected the rest of a list, found {what}", (found[0], offset, "")

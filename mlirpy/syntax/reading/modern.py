@@ -93,8 +93,7 @@ class ModernReader(ResourceReader, SubscriptReader):
         self._values.open()
         if self._open_ops and (arguments := self._open_ops[-1].entry_arguments):
             self._open_ops[-1].entry_arguments = []
-            for argument in arguments:
-                self._values.refuse_earlier_use(argument.name)
+            self._values.refuse_earlier_uses(arguments)
             self._define_arguments(scope.start_block(None), arguments)
         return scope
 

@@ -12,7 +12,7 @@ from functools import cache
 from mlirpy.diagnostics import Diagnostic, Location
 from mlirpy.ir.attribute import Type
 from mlirpy.ir.blocks import Block, Region
-from mlirpy.ir.formats.draft import Token
+from mlirpy.ir.formats.draft import Argument, Token
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation, UnknownOp
 from mlirpy.ir.types import IndexType, IntegerType, i1
@@ -70,9 +70,11 @@ class ValueScopes:
         for number, value in enumerate(values[:1] if token[0] in self.visible else values):
             self.define(token, value, f"{token[0]}#{number}" if number else "")
 
-    def refuse_earlier_use(self, name: Token) -> None:
+    def refuse_earlier_uses(self, arguments: list[Argument]) -> None:
         """An argument that an op's header declares cannot be what an earlier use awaits."""
-        if name[0] in self._awaited:
+        for name, _, _, _ in arguments:
+            if name[0] not in self._awaited:
+                continue
             stand_in, use = self._awaited.pop(name[0])
             message = f"`{name[0]}` is used outside the region that defines it"
             error = Diagnostic("dominance", message, self._reader.locate(name), "defined here")
