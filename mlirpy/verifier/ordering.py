@@ -30,7 +30,7 @@ class WrongKind(Diagnostic):
 def type_error(op: Operation, field: ValueField, type: Type, message: str) -> Diagnostic:
     """For a type that a field does not accept."""
     error, place, kind = op.error(message, "type-mismatch"), op.location, field.constraint.kind
-    is_custom = place.is_known and place.source.text[place.start] != '"'
+    is_custom = place.is_known and not place.source.text.startswith('"', place.start)
     is_spelt = is_custom and f"type(${field.name})" in (op.syntax or "")
     if is_spelt and issubclass(kind, ShapedType) and not isinstance(type, kind):
         return WrongKind(error.code, error.message, _place_of(type, op))
