@@ -53,11 +53,18 @@ def mem2reg(root: Operation) -> None:
     loops carry no values, so a variable that one of them stores to stays.
     """
     for function in root.walk(FunctionLike):
-        allocations = function.walk((memref.Alloca, memref.Alloc))
-        variables = [op.result for op in allocations if _is_promotable(op.result, function)]
-        if variables:
-            _Promotion(function, variables).run()
-            mend_symbols(function)
+        while _promote(function):
+            pass
+
+
+def _promote(function: FunctionLike) -> bool:
+    """Says whether a variable has gone that held a memref, which may now be promotable too."""
+    allocations = function.walk((memref.Alloca, memref.Alloc))
+    variables = [op.result for op in allocations if _is_promotable(op.result, function)]
+    if variables:
+        _Promotion(function, variables).run()
+        mend_symbols(function)
+    return any(v.is_erased and isinstance(v.type.element, MemRefType) for v in variables)
 
 
 def _is_promotable(variable: Variable, function: FunctionLike) -> bool:
