@@ -40,9 +40,10 @@ def type_error(op: Operation, field: ValueField, type: Type, message: str) -> Di
 def _place_of(type: Type, op: Operation) -> Location:
     """Where the op's text spells the type; its name if that cannot be told."""
     place = op.location
-    end = op.next_op.location.start if op.next_op else place.end + _SEARCH_DISTANCE
+    start = max(inner.location.end for inner in op.walk())  # Types follow the regions.
+    end = op.next_op.location.start if op.next_op else start + _SEARCH_DISTANCE
     pattern = re.compile(rf"(?::|->|\bto|\binto)\s*({re.escape(str(type))})(?![\w<])")
-    found = None if op.regions else pattern.search(place.source.text, place.end, end)
+    found = pattern.search(place.source.text, start, end)
     return Location(place.source, *found.span(1)) if found else place
 
 

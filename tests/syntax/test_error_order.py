@@ -33,6 +33,16 @@ CASES = {
             : memref<4xf32> to tensor<2xf32> // first
           return
         }""",
+    "a wrong kind of type, after a region": """
+        %t = tensor.generate {
+          %m = memref.alloc() : memref<i1>
+          %c = arith.constant true
+          tensor.yield %c : i1
+        } : memref<i1> // first""",
+    "a misspelt keyword that starts a line": """
+        %m = memref.alloc() : memref<4xi1>
+        %r = memref.cast %m : memref<4xi1>
+          too memref<?xi1> // first""",
     "a wrong kind of type, after a name that is never defined": """
         "demo.op"(%nowhere) : (i1) -> ()
         %m = memref.alloc() : i1 // first""",

@@ -64,7 +64,9 @@ def explain(stuck: Stuck, tables: Tables, reader: Reader) -> Diagnostic:
     before = reader.locate(stuck.previous)
     is_between_ops = "op" in stuck.row and "VALUE" in stuck.row and terminal != END
     is_next_item = stuck.previous[0] in (",", "[", "{") and terminal != END
-    if before.line < location.line and not (is_between_ops or is_next_item):  # It ends too soon.
+    is_for_keyword = expected.strip("`").isidentifier() and terminal != END  # Perhaps misspelt.
+    ends_too_soon = not (is_between_ops or is_next_item or is_for_keyword)
+    if before.line < location.line and ends_too_soon:
         error.location = Location(before.source, before.end, before.end)
     return error
 
