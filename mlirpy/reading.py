@@ -9,6 +9,7 @@ from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.source import Source
 from mlirpy.dialects.builtin import Module
 from mlirpy.ir.collector import collect_if_grown, collector_paused
+from mlirpy.ir.errors import require
 from mlirpy.syntax.classic.detection import is_classic
 from mlirpy.syntax.decoding import decode, read_file
 from mlirpy.syntax.parsing import parse_modern
@@ -32,7 +33,13 @@ def parse(
     Unless `syntax` says which it is, the text itself tells: the classic syntax has `extfunc`,
     `cfgfunc` and `mlfunc`.
     """
-    return parse_source(decode(text, filename).source, syntax, verify, allow_unregistered)
+    require(text, str | bytes | bytearray, "text (`load` reads a file)")
+    try:
+        return parse_source(decode(text, filename).source, syntax, verify, allow_unregistered)
+    except IRError as error:
+        if isinstance(text, str) and text.endswith(".mlir") and "\n" not in text:
+            error.diagnostics[0].help("`parse` takes text; to read a file, use `mlirpy.load`")
+        raise
 
 
 def load(
@@ -42,6 +49,8 @@ def load(
     allow_unregistered: bool = True,
 ) -> Module:
     """Like `parse`, for a file."""
+    if isinstance(path, str) and "\n" in path and not os.path.exists(path):
+        raise FileNotFoundError("`load` takes the path of a file; for text, use `mlirpy.parse`")
     return parse_source(read_file(path).source, syntax, verify, allow_unregistered)
 
 

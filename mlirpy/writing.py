@@ -7,6 +7,7 @@ from typing import Any, Literal
 from mlirpy.diagnostics import IRError
 from mlirpy.diagnostics.warning import Warn, python_warning
 from mlirpy.dialects.builtin import Module
+from mlirpy.ir.errors import require
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation
 from mlirpy.syntax.printing.base import Printer
@@ -22,6 +23,7 @@ def to_text(op: Operation, syntax: Target = "modern", locations: bool = False) -
 
     Raises `IRError` where the syntax cannot say the same.
     """
+    require(op, Operation, "a module or another op")
     if syntax not in ("modern", "classic", "generic"):
         raise ValueError(f"`syntax` is 'modern', 'classic' or 'generic', not {syntax!r}")
     ops = _converted(op, syntax, locations, python_warning)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from mlirpy.graphs import strongly_connected_components
 from mlirpy.ir import CallLike, FunctionLike, Operation
+from mlirpy.ir.errors import require
 from mlirpy.ir.symbol_uses import mentions
 from mlirpy.ir.symbols import SymbolResolver
 
@@ -43,11 +44,17 @@ class CallGraph:
         return [f for f in self._address_taken if f.function_type is callee.type]
 
     def callees(self, function: FunctionLike) -> list[FunctionLike]:
-        return list(self._callees[function])
+        return list(self._callees[self._known(function)])
 
     def callers(self, function: FunctionLike) -> list[FunctionLike]:
-        return list(self._callers[function])
+        return list(self._callers[self._known(function)])
 
     def is_recursive(self, function: FunctionLike) -> bool:
         """Whether it may call itself, directly or not."""
-        return function in self._recursive or function in self._callees[function]
+        return function in self._recursive or function in self._callees[self._known(function)]
+
+    def _known(self, function: FunctionLike) -> FunctionLike:
+        if function not in self._callees:
+            require(function, FunctionLike, 'a function, such as `module["f"]`')
+            raise KeyError(f"`@{function.name}` was not there when the graph was made")
+        return function

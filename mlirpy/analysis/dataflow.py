@@ -4,15 +4,17 @@ An analysis says four things: its direction, the fact at the start, how facts me
 meet, and how a step changes a fact (Kildall, 1973). The solver merges only the paths that it has
 followed so far, so a "must" analysis needs no "everything" value to begin from.
 
-Facts are compared with `==` and must not be changed in place.
+Facts are compared with `==`. Sets, lists and dicts are copied before `merge` and `transfer` see
+them, so these may change them in place; any other fact must be left as it is.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from copy import copy
 from functools import reduce
 from heapq import heappop, heappush
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from mlirpy.analysis.steps import Step, StepGraph
 from mlirpy.diagnostics import Diagnostic, IRError
@@ -23,6 +25,7 @@ from mlirpy.ir.errors import require
 Fact = TypeVar("Fact")
 
 _MAX_SWEEPS = 2_000  # Only facts that never settle come near it.
+_MUTABLE = (set, list, dict)
 
 
 class Dataflow(ABC, Generic[Fact]):
@@ -97,8 +100,12 @@ class Solution(Generic[Fact]):
                 raise self._never_settles(step)
             feeding = step.predecessors if self._is_forward else step.successors
             known = [leaving[other] for other in feeding if other in leaving]
-            self._arriving[step] = reduce(analysis.merge, known) if known else analysis.start()
-            fact = analysis.transfer(step, self._arriving[step])
+            if len(known) > 1:
+                known = list(map(_own_copy, known))
+            fact = self._arriving[step] = (
+                reduce(analysis.merge, known) if known else analysis.start()
+            )
+            fact = analysis.transfer(step, _own_copy(fact) if isinstance(fact, _MUTABLE) else fact)
             if step not in leaving or leaving[step] != fact:
                 leaving[step] = fact
                 for other in sorted({rank[other] for other in self._onward(step)} - queued):
@@ -109,3 +116,15 @@ class Solution(Generic[Fact]):
         message = f"the facts of `{type(self._analysis).__name__}` keep changing round a loop"
         error = Diagnostic("no-convergence", message, (step.op or self._function).location)
         return IRError(error.note("facts must move one way only, and only finitely often"))
+
+
+def _own_copy(fact: Any) -> Any:
+    """Of the containers, at any depth, but not of the IR in them."""
+    if not isinstance(fact, _MUTABLE):
+        return fact
+    new: Any = copy(fact)
+    if not isinstance(fact, set):
+        for key, part in fact.items() if isinstance(fact, dict) else enumerate(fact):
+            if isinstance(part, _MUTABLE):
+                new[key] = _own_copy(part)
+    return new

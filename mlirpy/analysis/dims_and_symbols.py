@@ -17,6 +17,7 @@ from mlirpy.analysis.verdicts import Verdict
 from mlirpy.dialects.shapes.mixed import merge
 from mlirpy.dialects.shapes.queries import AnyDim
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.errors import require
 from mlirpy.ir.foreign import is_affine_scope
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.interfaces import AffineUser
@@ -50,11 +51,13 @@ def is_valid_dim(value: Value, at: Operation | Block | None = None) -> Verdict:
     The answer is truthy or falsy, and has a `reason`. Whether the value is visible there is for
     `Dominance` to say. To ask about many values, keep a `DimsAndSymbols`.
     """
+    require(value, Value, "a value, such as `op.result`")
     return DimsAndSymbols().dim(value, at)
 
 
 def is_valid_symbol(value: Value, at: Operation | Block | None = None) -> Verdict:
     """Like `is_valid_dim`, for a symbol."""
+    require(value, Value, "a value, such as `op.result`")
     return DimsAndSymbols().symbol(value, at)
 
 

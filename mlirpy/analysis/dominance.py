@@ -7,10 +7,13 @@ from __future__ import annotations
 
 from mlirpy.graphs import DominatorTree
 from mlirpy.ir import Block, Operation, Region, Value
+from mlirpy.ir.symbols import SymbolTable
 
 
 def body_of(given: Region | Operation) -> Region:
     """A function, or any other op with one region, may stand for that region."""
+    if isinstance(given, SymbolTable):
+        raise TypeError('a module has no control flow; pass a function, such as `module["f"]`')
     region = given.regions[0] if isinstance(given, Operation) and len(given.regions) == 1 else given
     if not isinstance(region, Region):
         raise TypeError(f"expected a region, or an op that has one, not {given!r}")
@@ -21,7 +24,7 @@ def dominators(region: Region | Operation) -> DominatorTree[Block]:
     """`a` dominates `b` if every path from the entry to `b` passes `a`."""
     if (body := body_of(region)).is_empty:
         raise ValueError("a region without blocks, such as a declaration's, has no dominator tree")
-    return DominatorTree(body.entry, lambda block: block.successors)
+    return DominatorTree(body.entry, lambda block: block.successors, Block)
 
 
 def post_dominators(region: Region | Operation) -> DominatorTree[Block | Region]:
@@ -32,7 +35,9 @@ def post_dominators(region: Region | Operation) -> DominatorTree[Block | Region]
     """
     exits = [block for block in body_of(region) if not block.successors]
     root: Block | Region = body_of(region)
-    return DominatorTree(root, lambda node: node.predecessors if isinstance(node, Block) else exits)
+    return DominatorTree(
+        root, lambda node: node.predecessors if isinstance(node, Block) else exits, Block
+    )
 
 
 def dominance_frontiers(region: Region | Operation) -> dict[Block, list[Block]]:
@@ -59,6 +64,8 @@ class Dominance:
         So an op dominates neither itself nor what is inside it. Nothing in another block
         dominates an unreachable one.
         """
+        if not isinstance(op, Operation) or isinstance(definition, Block):
+            raise TypeError("expected a value or an op, then an op; for blocks see `dominators`")
         block = definition.block
         if block is None or block.region is None:
             return False

@@ -8,6 +8,7 @@ from typing import Any
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.errors import require
 from mlirpy.ir.fields import Body, Operands, OptionalAttr, Results
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.kinds import STRING, SYMBOL_NAME
@@ -49,6 +50,7 @@ class Module(SymbolTable, IsolatedFromAbove, AffineScope, name="builtin.module")
 
     def __getitem__(self, name: str) -> FunctionLike:
         """The function of that name, given with or without `@`."""
+        require(name, str, "a function's name; for a list see `module.functions`")
         found = self.lookup(name) or self.lookup(name.removeprefix("@"))
         if not isinstance(found, FunctionLike):
             known = ", ".join(f"@{function.name}" for function in self.functions[:20])

@@ -18,6 +18,7 @@ from mlirpy.ir.blocks import Block
 from mlirpy.ir.edges import Edge
 from mlirpy.ir.effects import Writes
 from mlirpy.ir.elements import DenseElementsAttr
+from mlirpy.ir.errors import require_each
 from mlirpy.ir.fields import Attr, Operand, OptionalAttr, Successor, Successors
 from mlirpy.ir.formats.directives import Directive
 from mlirpy.ir.formats.draft import Draft
@@ -27,7 +28,7 @@ from mlirpy.ir.kinds import I32_ARRAY, STRING
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.shaped_types import VectorType
 from mlirpy.ir.types import IntegerType, i1, i64
-from mlirpy.ir.values import Value
+from mlirpy.ir.values import Value, require_usable
 from mlirpy.runtime import AssertionFailed
 
 __all__ = ["Assert", "Br", "CondBr", "Switch"]
@@ -121,6 +122,8 @@ class Switch(ChoosingBranch, name="cf.switch"):
     def __init__(
         self, flag: Value, default: Destination, cases: Sequence[tuple[int, Destination]] = ()
     ) -> None:
+        require_usable(flag)
+        cases = require_each(cases, Sequence, "pairs of a number and a block")
         if not isinstance(flag.type, IntegerType):
             raise TypeError(f"`cf.switch` needs an integer flag, not `{flag.type}`")
         values = _case_values(flag.type, [number for number, _ in cases])

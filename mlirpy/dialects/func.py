@@ -9,6 +9,7 @@ from mlirpy.diagnostics import Diagnostic, IRError, Location
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import ArrayAttr, DictionaryAttr, SymbolRefAttr
 from mlirpy.ir.blocks import Block, Region
+from mlirpy.ir.errors import require_each
 from mlirpy.ir.fields import Attr, Operand, Operands, OptionalAttr, Result, Results
 from mlirpy.ir.formats.directives import Directive
 from mlirpy.ir.formats.draft import Argument, Draft
@@ -129,9 +130,10 @@ class Func(FunctionLike, name="func.func"):
         external: bool = False,
     ) -> None:
         """Unless it is `external`, the function starts with an empty entry block."""
+        inputs = require_each(inputs, Type, "types")
         super().__init__(
             name=name,
-            function_type=FunctionType(tuple(inputs), tuple(results)),
+            function_type=FunctionType(inputs, require_each(results, Type, "types")),
             visibility=visibility or ("private" if external else None),
             body=Region([] if external else [Block(inputs)]),
         )

@@ -28,6 +28,8 @@ class Cache:
     ways: int
 
     def __post_init__(self) -> None:
+        if not all(isinstance(number, int) for number in (self.size, self.line, self.ways)):
+            raise TypeError("a cache's size, line and ways are integers")
         if min(self.size, self.line, self.ways) <= 0 or self.size % (self.line * self.ways):
             raise ValueError("a cache's size must be a positive multiple of line × ways")
 

@@ -25,9 +25,15 @@ _UNVISITED = -1
 
 
 class DominatorTree(Generic[N]):
-    """`nodes` lists the reachable nodes in reverse postorder, so dominators come first."""
+    """`nodes` lists the reachable nodes in reverse postorder, so dominators come first.
 
-    def __init__(self, entry: N, successors: Callable[[N], Iterable[N]]) -> None:
+    Asking about what is neither in the tree nor of `node_type` is a `TypeError`.
+    """
+
+    def __init__(
+        self, entry: N, successors: Callable[[N], Iterable[N]], node_type: type = object
+    ) -> None:
+        self._node_type = node_type
         self.nodes = reverse_postorder(entry, successors)
         self._number = {node: number for number, node in enumerate(self.nodes)}
         predecessors: list[list[int]] = [[] for _ in self.nodes]
@@ -101,12 +107,16 @@ class DominatorTree(Generic[N]):
 
     def parent(self, node: N) -> N | None:
         """The immediate dominator; None for the entry and for an unreachable node."""
-        number = self._number.get(node)
+        if (number := self._number.get(node)) is None:
+            self._require_nodes(node)
         return self.nodes[self._parent[number]] if number else None
 
     def children(self, node: N) -> tuple[N, ...]:
         """The nodes whose immediate dominator this is."""
-        return tuple(self._children[self._number[node]]) if node in self else ()
+        if (number := self._number.get(node)) is None:
+            self._require_nodes(node)
+            return ()
+        return tuple(self._children[number])
 
     def depth(self, node: N) -> int:
         """0 for the entry."""
@@ -123,8 +133,15 @@ class DominatorTree(Generic[N]):
         """Every node dominates itself. An unreachable one is related to no other."""
         a, b = self._number.get(above), self._number.get(below)
         if a is None or b is None:
+            self._require_nodes(above, below)
             return above == below
         return 0 <= self._first[b] - self._first[a] < self._size[a]
+
+    def _require_nodes(self, *nodes: N) -> None:
+        """Or else the wrong sort of object would pass for an unreachable node."""
+        for node in nodes:
+            if node not in self and not isinstance(node, self._node_type):
+                raise TypeError(f"expected a {self._node_type.__name__.lower()}, not {node!r}")
 
     def span(self, node: N) -> range:
         """Number the tree in pre-order: these are the numbers of all that the node dominates."""

@@ -92,6 +92,15 @@ class AffineExpr(Term):
         )
 
     @property
+    def is_affine(self) -> bool:
+        """Whether no dim is multiplied by another, or stands in a divisor."""
+        return all(
+            isinstance(e, Add) or e.rhs.is_symbolic or (isinstance(e, Mul) and e.lhs.is_symbolic)
+            for e in self.subexpressions()
+            if isinstance(e, Binary)
+        )
+
+    @property
     def is_pure_affine(self) -> bool:
         """Whether each product has a constant side and each divisor is a constant."""
         return all(
@@ -211,7 +220,10 @@ class Mod(Binary):
 
 
 def as_expr(value: AffineExpr | int) -> AffineExpr:
-    return value if isinstance(value, AffineExpr) else Constant(operator.index(value))
+    try:
+        return value if isinstance(value, AffineExpr) else Constant(operator.index(value))
+    except TypeError:
+        raise TypeError(f"expected an integer, a dim or a symbol, not {value!r}") from None
 
 
 def _pick(variable: Any, dims: Sequence[R], symbols: Sequence[R]) -> R:

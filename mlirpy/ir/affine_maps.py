@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from mlirpy.ir.affine_exprs import AffineExpr, Constant, Dim, Symbol
 from mlirpy.ir.attribute import Attribute
+from mlirpy.ir.errors import require_tuple
 from mlirpy.ir.terms import Parts, joined
 
 if TYPE_CHECKING:
@@ -59,6 +60,9 @@ class AffineMap(AffineAttr):
 
     results: tuple[AffineExpr, ...]
     sizes: tuple[AffineExpr, ...] = ()
+
+    def check(self) -> None:
+        require_tuple(self.results, AffineExpr, "affine expressions, as `ir.affine_map` makes")
 
     @staticmethod
     @cache
@@ -116,6 +120,10 @@ class IntegerSet(AffineAttr):
     equal zero; if not, it must be at least zero."""
 
     constraints: tuple[tuple[AffineExpr, bool], ...]
+
+    def check(self) -> None:
+        require_tuple(self.constraints, tuple, "pairs of an expression and a bool")
+        require_tuple(self.exprs, AffineExpr, "affine expressions")
 
     @property
     def exprs(self) -> tuple[AffineExpr, ...]:

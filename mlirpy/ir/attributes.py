@@ -32,7 +32,11 @@ class IntegerAttr(TypedAttr):
 
     @staticmethod
     def normalize(value: int, type: IntegralType) -> tuple[Any, ...]:
-        return type.wrap(value), type
+        try:
+            return type.wrap(value), type
+        except (AttributeError, TypeError):
+            wanted = "an integer, then an integer type or `index`"
+            raise TypeError(f"expected {wanted}; not {value!r} and {type!r}") from None
 
     @property
     def literal(self) -> str:
@@ -56,7 +60,11 @@ class FloatAttr(TypedAttr):
 
     @staticmethod
     def of(number: float, type: FloatType = f64) -> FloatAttr:
-        return FloatAttr(type.format.encode(number), type)
+        try:
+            return FloatAttr(type.format.encode(number), type)
+        except (AttributeError, TypeError):
+            wanted = "a number, then a float type"
+            raise TypeError(f"expected {wanted}; not {number!r} and {type!r}") from None
 
     @cached_property
     def value(self) -> float:

@@ -116,12 +116,18 @@ def affine_map(function: Callable[..., AffineExpr | int | Sequence[AffineExpr | 
     >>> print(affine_map(lambda i, j, *, n: (i * 4 + n, j % 2)))
     affine_map<(d0, d1)[s0] -> (d0 * 4 + s0, d1 mod 2)>
     """
+    if not hasattr(function, "__code__"):
+        raise TypeError(f"expected a function, such as `lambda i: i + 1`, not {function!r}")
     code = function.__code__
     names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
     symbols = {name: Symbol(position) for position, name in enumerate(names)}
     computed = function(*map(Dim, range(code.co_argcount)), **symbols)
     results = computed if isinstance(computed, Sequence) else [computed]
-    return AffineMap(code.co_argcount, len(symbols), tuple(map(as_expr, results)))
+    exprs = tuple(map(as_expr, results))
+    for expr in exprs:
+        if not expr.is_affine:
+            raise ValueError(f"`{expr}` is not affine: it multiplies dims, or divides by one")
+    return AffineMap(code.co_argcount, len(symbols), exprs)
 
 
 def _block_of(place: Operation | Region | Block) -> Block:

@@ -6,6 +6,7 @@ Dense data is a little-endian buffer, never a list of objects, and a splat is st
 from __future__ import annotations
 
 import operator
+import reprlib
 import struct
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ from typing import Any
 
 from mlirpy.ir.attribute import Attribute, Type
 from mlirpy.ir.attributes import TypedAttr, integer_literal
+from mlirpy.ir.errors import require
 from mlirpy.ir.shaped_types import RankedType
 from mlirpy.ir.spelling import bare_or_quoted, quoted
 from mlirpy.ir.terms import Parts
@@ -138,6 +140,7 @@ class DenseElementsAttr(ElementsAttr):
 
     @staticmethod
     def normalize(type: RankedType, data: bytes) -> tuple[Any, ...]:
+        require(data, bytes, "bytes (for numbers see `DenseElementsAttr.of`)")
         size, count = element_size(type.element), type.element_count
         if len(data) not in (size, size * count):
             raise ValueError(
@@ -149,7 +152,11 @@ class DenseElementsAttr(ElementsAttr):
     @staticmethod
     def of(type: RankedType, numbers: Sequence[Any]) -> DenseElementsAttr:
         """From all the elements in row-major order, or from one that they all equal."""
-        return DenseElementsAttr(type, pack(type.element, numbers))
+        require(type, RankedType, "a tensor or vector type")
+        data = _packed(type.element, numbers)
+        if len(numbers) not in (1, type.element_count):
+            raise ValueError(f"`{type}` has {type.element_count} elements, not {len(numbers)}")
+        return DenseElementsAttr(type, data)
 
     @property
     def is_splat(self) -> bool:
@@ -231,9 +238,12 @@ class DenseArrayAttr(Attribute):
     element: Type
     data: bytes
 
+    def check(self) -> None:
+        require(self.data, bytes, "bytes (for numbers see `DenseArrayAttr.of`)")
+
     @staticmethod
     def of(element: Type, numbers: Sequence[Any]) -> DenseArrayAttr:
-        return DenseArrayAttr(element, pack(element, numbers))
+        return DenseArrayAttr(element, _packed(element, numbers))
 
     @property
     def values(self) -> tuple[Any, ...]:
@@ -242,6 +252,14 @@ class DenseArrayAttr(Attribute):
     def parts(self) -> Parts:
         items = ", ".join(literals(self.element, self.data))
         return "array<", self.element, f": {items}>" if items else ">"
+
+
+def _packed(element: Type, numbers: Sequence[Any]) -> bytes:
+    try:
+        return pack(element, numbers)
+    except TypeError:
+        wanted = f"a flat list of numbers of the type `{element}`"
+        raise TypeError(f"expected {wanted}, not {reprlib.repr(numbers)}") from None
 
 
 def _literal(items: list[str], type: RankedType) -> str:

@@ -10,6 +10,7 @@ from mlirpy.diagnostics.source import UNKNOWN
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from types import UnionType
 
     from mlirpy.ir.operation import Operation
 
@@ -36,7 +37,7 @@ class EditError(IRError):
         super().__init__(diagnostic)
 
 
-def require(given: object, cls: type, wanted: str) -> None:
+def require(given: object, cls: type | UnionType, wanted: str) -> None:
     """Refuse the wrong sort of object at once, before it is stored or half of an edit is done."""
     if not isinstance(given, cls):
         raise TypeError(f"expected {wanted}, not {given!r}")
@@ -53,6 +54,15 @@ def require_location(given: object) -> None:
     if not isinstance(given, Location):
         hint = "; for a `loc(...)` see `debug_location`" * hasattr(given, "inner_parts")
         raise TypeError(f"expected a location, such as another op's, not {given!r}{hint}")
+
+
+def require_tuple(given: object, cls: type | UnionType, wanted: str) -> None:
+    """For a field of a term, which takes a list too but has made a tuple of it by now."""
+    if type(given) is not tuple:
+        raise TypeError(f"expected a list of {wanted}, not {given!r}")
+    for item in given:
+        if not isinstance(item, cls):
+            raise TypeError(f"expected a list of {wanted}, but it holds {item!r}")
 
 
 def require_each(given: Iterable[T], cls: type, wanted: str) -> tuple[T, ...]:

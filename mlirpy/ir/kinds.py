@@ -82,6 +82,8 @@ def instance_of(cls: type[A]) -> Kind[A]:
 
 
 def _fitting(number: int, type: IntegralType) -> int:
+    if not hasattr(number, "__index__"):
+        raise TypeError(f"expected an integer, not {number!r}")
     if not -(type.mask >> 1) - 1 <= number <= type.mask:
         raise ValueError(f"{number} does not fit in `{type}`")
     return number

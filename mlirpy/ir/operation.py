@@ -11,6 +11,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, islice
+from types import UnionType
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from mlirpy.diagnostics import Diagnostic, Location
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
 
 Op = TypeVar("Op", bound="Operation")
 Other = TypeVar("Other", bound="Operation")
+
+_CLASSES = (type, tuple, UnionType)
 
 ERASED = -1  # In place of an order number.
 _HARMLESS = (Reads, Allocates)
@@ -344,7 +347,7 @@ class Operation(metaclass=_Slotted):
     def walk(self, of_class: type[Op] | tuple[type[Op], ...]) -> Iterator[Op]: ...
     def walk(self, of_class: Any = None) -> Iterator[Operation]:
         """This op and all inside it, in pre-order. Ops erased on the way are skipped."""
-        if isinstance(of_class, str):
+        if of_class is not None and not isinstance(of_class, _CLASSES):
             raise TypeError("`walk` takes a class, such as `arith.AddI`; for a name see `op_name`")
         stack = [self]
         while stack:
@@ -581,6 +584,10 @@ class UnknownOp(Operation):
         regions: Iterable[Region] = (),
     ) -> None:
         require(op_name, str, "the op's name")
+        if not op_name or "\0" in op_name:
+            raise ValueError("an op's name cannot be empty or hold a NUL")
+        if cls := registry.op_class(op_name):
+            raise ValueError(f"`{op_name}` is a known op: build it with its class `{cls.__name__}`")
         values = require_each(operands, Value, "values")
         for value in values:
             require_usable(value)

@@ -14,6 +14,7 @@ from mlirpy.ir.attributes import (
     StringAttr,
     without_default_type,
 )
+from mlirpy.ir.errors import require, require_tuple
 from mlirpy.ir.terms import Parts, Term
 from mlirpy.ir.types import ComplexType, FloatType, IntegralType, OpaqueType
 
@@ -38,6 +39,7 @@ class ShapedType(Type):
         )
 
     def _check_element(self, kind: str, *allowed: type[Type]) -> None:
+        require(self.element, Type, "an element type, such as `ir.f32`")
         is_builtin = not self.element.qualified_name and not isinstance(self.element, OpaqueType)
         if is_builtin and not isinstance(self.element, (IntegralType, FloatType, *allowed)):
             raise ValueError(f"a {kind} cannot hold elements of type `{self.element}`")
@@ -70,8 +72,12 @@ class RankedType(ShapedType):
         return math.prod(self.static_shape)
 
     def check(self) -> None:
-        if any(size is not None and size < 0 for size in self.shape):
-            raise ValueError("a size cannot be negative")
+        require_tuple(self.shape, object, "sizes, with None for `?`")
+        for size in self.shape:
+            if size is not None and not hasattr(size, "__index__"):
+                raise TypeError(f"a size is an integer, or None for `?`; not {size!r}")
+            if size is not None and size < 0:
+                raise ValueError("a size cannot be negative")
 
     def _sizes(self) -> str:
         return "".join(["?x" if size is None else f"{size}x" for size in self.shape])
@@ -94,7 +100,8 @@ class VectorType(RankedType, ContainerType):
     scalable: tuple[int, ...] = ()
 
     def check(self) -> None:
-        if not all(size is not None and size > 0 for size in self.shape):
+        super().check()
+        if not all(self.shape):
             raise ValueError("the sizes of a vector must be positive constants")
         self._check_element("vector")
 
@@ -116,6 +123,7 @@ class TensorType(RankedType, AnyTensorType):
     def check(self) -> None:
         RankedType.check(self)
         AnyTensorType.check(self)
+        require(self.encoding, Attribute | None, "an attribute as the encoding")
         if isinstance(self.encoding, StridedLayout):
             raise ValueError("a tensor has no layout: only a memref can be `strided`")
 
@@ -156,9 +164,11 @@ class AnyMemRefType(ShapedType):
 
     def check(self) -> None:
         self._check_element("memref", ComplexType, VectorType, AnyMemRefType)
-        space = self.memory_space
+        if (space := self.memory_space) is None:
+            return
+        require(space, Attribute, "an attribute as the memory space")
         is_plain = isinstance(space, IntegerAttr | StringAttr | DictionaryAttr | OpaqueAttr)
-        if not (space is None or is_plain or space.qualified_name.startswith("#")):
+        if not (is_plain or space.qualified_name.startswith("#")):
             kinds = "an integer, a string, a dictionary or a dialect's attribute"
             raise ValueError(f"a memory space is {kinds}, not `{space}`")
 
@@ -182,6 +192,8 @@ class MemRefType(RankedType, AnyMemRefType):
     def check(self) -> None:
         RankedType.check(self)
         AnyMemRefType.check(self)
+        if self.layout is not None:
+            require(self.layout, Attribute, "a layout, such as an affine map")
         match self.layout:
             case AffineMap(dim_count=count) if count != self.rank:
                 raise ValueError(f"the layout has {count} dims, but the rank is {self.rank}")

@@ -96,7 +96,10 @@ class RecursiveEffects(Operation):
 
 def constant_of(value: Value) -> Attribute | None:
     """The attribute that a value is known to equal, if a constant op defines it."""
-    owner = value.owner
+    try:
+        owner = value._owner
+    except AttributeError:
+        raise TypeError(f"expected a value, such as `op.result`, not {value!r}") from None
     return owner.constant_value if isinstance(owner, ConstantLike) else None
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from mlirpy.ir.attribute import Type
+from mlirpy.ir.errors import require, require_tuple
 from mlirpy.ir.terms import Parts, joined
 from mlirpy.limits import MAX_INTEGER_WIDTH
 from mlirpy.numerics.floats import FORMATS, FloatFormat
@@ -52,6 +53,11 @@ class IntegerType(IntegralType):
     signedness: Literal["signless", "signed", "unsigned"] = "signless"
 
     def check(self) -> None:
+        require(self.width, int, "a width in bits")
+        if self.signedness not in ("signless", "signed", "unsigned"):
+            raise ValueError(
+                f"expected 'signless', 'signed' or 'unsigned', not {self.signedness!r}"
+            )
         if not 0 <= self.width <= MAX_INTEGER_WIDTH:
             raise ValueError(f"an integer type has at most {MAX_INTEGER_WIDTH} bits")
 
@@ -120,6 +126,9 @@ class ComplexType(Type):
 class TupleType(Type):
     elements: tuple[Type, ...]
 
+    def check(self) -> None:
+        require_tuple(self.elements, Type, "types")
+
     def parts(self) -> Parts:
         return "tuple<", *joined(self.elements), ">"
 
@@ -127,6 +136,10 @@ class TupleType(Type):
 class FunctionType(Type):
     inputs: tuple[Type, ...]
     results: tuple[Type, ...]
+
+    def check(self) -> None:
+        require_tuple(self.inputs, Type, "types")
+        require_tuple(self.results, Type, "types")
 
     def parts(self) -> Parts:
         return "(", *joined(self.inputs), ") -> ", *result_list_parts(self.results)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mlirpy.diagnostics import IRError
 from mlirpy.ir.collector import collector_paused
+from mlirpy.ir.errors import require
 from mlirpy.ir.operation import Operation
 from mlirpy.verifier.traversal import diagnose
 
@@ -12,6 +13,7 @@ __all__ = ["verify"]
 
 def verify(op: Operation) -> None:
     """Raise an `IRError` that holds every independent error in an op and what is inside it."""
+    require(op, Operation, "a module or another op, such as `mlirpy.parse(text)` gives")
     with collector_paused():
         errors = diagnose(op)
     if errors:

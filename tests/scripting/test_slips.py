@@ -1,6 +1,7 @@
 """A newcomer's slips: each is named at once, in the caller's terms, and changes nothing."""
 
 import enum
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Literal
 
@@ -9,7 +10,7 @@ import pytest
 import mlirpy
 from mlirpy import analysis, ir
 from mlirpy.decorations import DecorationError, DecorationManager, FunctionArgument
-from mlirpy.dialects import arith, cf, func, scf
+from mlirpy.dialects import affine, arith, cf, func, scf
 from mlirpy.ir.debug_locations import FileLoc
 from mlirpy.rewrite import PipelineError, apply_patterns, pattern, register_pass, registered
 
@@ -77,6 +78,47 @@ WRONG_SORT = [
     lambda s: s.sum.add_result(ir.i32, ir.i32),
     lambda s: s.middle.add_argument(ir.i32, 0),
     lambda s: ir.Block([], 3),
+    lambda s: ir.IntegerType(77.0),
+    lambda s: ir.MemRefType(4, ir.f32),
+    lambda s: ir.MemRefType((77 / 1,), ir.f32),
+    lambda s: ir.MemRefType(("?",), ir.f32),
+    lambda s: ir.MemRefType(range(3), ir.f32),
+    lambda s: ir.MemRefType((4,), "f32"),
+    lambda s: ir.MemRefType((4,), ir.f32, "row-major"),
+    lambda s: ir.MemRefType((4,), ir.f32, memory_space=1),
+    lambda s: ir.TensorType((4,), float),
+    lambda s: ir.VectorType(4, ir.f32),
+    lambda s: ir.FunctionType(ir.i32, ir.i32),
+    lambda s: ir.FunctionType([], ["i32"]),
+    lambda s: ir.TupleType([s.a]),
+    lambda s: ir.IntegerAttr(1.5, ir.i32),
+    lambda s: ir.IntegerAttr(1, ir.f32),
+    lambda s: ir.FloatAttr.of(1.0, ir.i32),
+    lambda s: ir.DenseElementsAttr.of(ir.TensorType((2, 1), ir.i32), [[1], [2]]),
+    lambda s: ir.DenseElementsAttr.of(ir.TensorType((2, 1), ir.f32), [[1], [2]]),
+    lambda s: ir.DenseElementsAttr(ir.TensorType((2,), ir.i8), [1, 2]),
+    lambda s: ir.DenseArrayAttr(ir.i64, [1, 2]),
+    lambda s: ir.AffineMap(1, 0, [3]),
+    lambda s: ir.IntegerSet(1, 0, ir.affine_map(lambda i: i).results),
+    lambda s: ir.affine_map("(d0) -> (d0)"),
+    lambda s: ir.affine_map(lambda i: i + s.a),
+    lambda s: ir.integer_of(s.sum),
+    lambda s: list(s.f.walk([arith.AddI])),
+    lambda s: s.module[0],
+    lambda s: func.Func("h", [], ir.i32),
+    lambda s: cf.Switch(s.a, s.end, {1: s.end}),
+    lambda s: affine.For(0, 77.0),
+    lambda s: affine.For(0, 4, inits=[0]),
+    lambda s: affine.Load(s.a, [s.a], lambda i: i),
+    lambda s: mlirpy.parse(Path("gcd.mlir")),
+    lambda s: mlirpy.verify(TEXT),
+    lambda s: mlirpy.to_text(s.entry),
+    lambda s: mlirpy.is_valid_dim(s.sum),
+    lambda s: analysis.natural_loops(s.module),
+    lambda s: analysis.dominators(s.f).dominates(s.sum, s.product),
+    lambda s: analysis.post_dominators(s.f).parent("next"),
+    lambda s: analysis.Dominance().dominates(s.entry, s.end),
+    lambda s: analysis.CallGraph(s.module).callees("f"),
     lambda s: ir.erase_ops([s.a]),
     lambda s: ir.split_block(s.entry),
     lambda s: ir.rename_symbol(s.f, 3),
@@ -97,6 +139,14 @@ WRONG_SORT = [
     lambda s: s.notes.remove(s.a, "restrict"),
     lambda s: s.notes.add(FunctionArgument(s.sum, 0), "restrict"),
 ]
+SENSELESS = [
+    lambda s: ir.IntegerType(8, "u"),
+    lambda s: ir.affine_map(lambda i, j: i * j),
+    lambda s: ir.affine_map(lambda i, *, n: n % i),
+    lambda s: ir.DenseElementsAttr.of(ir.TensorType((4,), ir.i32), [1, 2, 3]),
+    lambda s: ir.UnknownOp("arith.addi", [s.a]),
+    lambda s: ir.UnknownOp(""),
+]
 REFUSED = [
     lambda s: s.loop.replace_with(ir.UnknownOp("demo.x", [s.inner.result])),
     lambda s: ir.UnknownOp("demo.x", regions=[s.loop.body]),
@@ -111,7 +161,10 @@ REFUSED = [
 
 
 @pytest.mark.parametrize(
-    ("slip", "error"), [(s, TypeError) for s in WRONG_SORT] + [(s, ir.EditError) for s in REFUSED]
+    ("slip", "error"),
+    [(s, TypeError) for s in WRONG_SORT]
+    + [(s, ValueError) for s in SENSELESS]
+    + [(s, ir.EditError) for s in REFUSED],
 )
 def test_a_slip_is_refused_on_purpose_and_changes_nothing(s, slip, error):
     before = str(s.module)
@@ -120,6 +173,38 @@ def test_a_slip_is_refused_on_purpose_and_changes_nothing(s, slip, error):
     assert str(raised.traceback[-1].statement).strip().startswith("raise")
     assert str(s.module) == before
     mlirpy.verify(s.module)
+
+
+def test_text_and_path_are_not_mixed_up_in_silence():
+    with pytest.raises(mlirpy.IRError, match=r"use `mlirpy\.load`"):
+        mlirpy.parse("examples/gcd.mlir")
+    with pytest.raises(FileNotFoundError, match=r"use `mlirpy\.parse`"):
+        mlirpy.load(TEXT)
+
+
+def test_an_op_built_at_the_prompt_can_be_blamed(s):
+    line = "ir.Builder.before(s.sum).insert(arith.AddF(s.a, s.a))"
+    eval(compile(line, "<stdin>", "eval"))  # Its text cannot be found.
+    with pytest.raises(mlirpy.IRError, match="<stdin>:1"):
+        mlirpy.verify(s.module)
+
+
+def test_facts_may_be_changed_in_place(s):
+    class Defined(analysis.Dataflow):
+        def start(self):
+            return {"values": set()}
+
+        def merge(self, left, right):
+            right["values"] &= left["values"]
+            return right
+
+        def transfer(self, step, fact):
+            fact["values"].update(value.name for value in step.defines)
+            return fact
+
+    solution = Defined().solve(s.f)
+    assert solution.before(s.sum) == {"values": {"a", "n"}}
+    assert "inner" in solution.after(s.inner.next_op)["values"] - solution.after(s.loop)["values"]
 
 
 def test_what_is_erased_stays_erased(s):

@@ -14,6 +14,7 @@ from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.attributes import IntegerAttr
 from mlirpy.ir.constraints import same_as
+from mlirpy.ir.errors import require_each
 from mlirpy.ir.fields import Attr, Body, Operands, Results
 from mlirpy.ir.formats.directives import Directive
 from mlirpy.ir.formats.draft import Argument, Draft, Token
@@ -39,6 +40,8 @@ def as_binding(bound: Bound) -> Binding:
         return ONE_SYMBOL, (bound,)
     if isinstance(bound, tuple):
         return bound
+    if not hasattr(bound, "__index__"):
+        raise TypeError(f"a bound is an integer, a value, or a map and its operands; not {bound!r}")
     return AffineMap.constant(bound), ()
 
 
@@ -155,7 +158,7 @@ class For(Loop, RegionBranch, AffineUser, RecursiveEffects, name="affine.for", c
         """Without `inits` the body ends in a bare yield; with them it starts empty."""
         if step < 1:
             raise ValueError(f"the step of a loop must be positive, not {step}")
-        inits = tuple(inits)
+        inits = require_each(inits, Value, "values")
         types = [init.type for init in inits]
         lower_map, lower_operands = as_binding(lower)
         upper_map, upper_operands = as_binding(upper)

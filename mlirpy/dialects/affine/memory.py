@@ -14,6 +14,7 @@ from mlirpy.ir.affine_maps import AffineMap
 from mlirpy.ir.affine_simplify import tidy_operands
 from mlirpy.ir.constraints import element_of
 from mlirpy.ir.effects import Reads, Writes
+from mlirpy.ir.errors import require, require_each
 from mlirpy.ir.fields import Attr, Operand, Operands, Result
 from mlirpy.ir.interfaces import AffineUser, LoadLike, StoreLike
 from mlirpy.ir.operation import Operation
@@ -36,7 +37,9 @@ def check_subscripts(
 
 def subscript_fields(indices: Iterable[Value], map: AffineMap | None) -> dict[str, Any]:
     """`map` and `indices` for a constructor. Without a map, each index is one subscript."""
-    indices = tuple(indices)
+    indices = require_each(indices, Value, "values (numbers go in the map)")
+    if map is not None:
+        require(map, AffineMap, "a map, such as `ir.affine_map(lambda i: i + 1)`")
     map, indices = tidy_operands(map or AffineMap.identity(len(indices)), indices)
     return {"map": map, "indices": indices}
 

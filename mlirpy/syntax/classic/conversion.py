@@ -15,8 +15,7 @@ from mlirpy.dialects.builtin import Module
 from mlirpy.dialects.classic.spelling import shown
 from mlirpy.dialects.classic.words import word_of
 from mlirpy.ir import registry
-from mlirpy.ir.affine_exprs import Add, AffineExpr, Binary, Dim, Mul, Symbol
-from mlirpy.ir.affine_maps import AffineMap
+from mlirpy.ir.affine_exprs import AffineExpr, Dim, Symbol
 from mlirpy.ir.elements import DenseArrayAttr
 from mlirpy.ir.functions import FunctionLike
 from mlirpy.ir.operation import Operation, UnknownOp
@@ -166,20 +165,9 @@ def _turn_symbols_into_dims(op: affine.Apply, rules: DimsAndSymbols) -> None:
         inputs.append(kind(len(values)))
         values.append(value)
     map = op.map.substitute(inputs, len(new_dims), len(new_symbols))
-    if not _is_affine(map):
+    if not all(result.is_affine for result in map.results):
         problem = (
             f"`{symbols[moves.index(True)]}` must become a dim, and then the map is not affine"
         )
         raise no_modern_form(problem, op.location)
     op.map, op.map_operands = map, (*new_dims, *new_symbols)
-
-
-def _is_affine(map: AffineMap) -> bool:
-    return all(
-        isinstance(part, Add)
-        or part.rhs.is_symbolic
-        or (type(part) is Mul and part.lhs.is_symbolic)
-        for result in map.results
-        for part in result.subexpressions()
-        if isinstance(part, Binary)
-    )
