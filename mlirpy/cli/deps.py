@@ -1,14 +1,15 @@
 """Print each affine loop nest with its dependences, and say which transformations it allows.
 
 `tile` is about tiles of any size, and `unroll_and_jam` about a factor of 2. Skewing and unrolling
-keep the order, so they are always allowed, and are not listed.
+keep the order, so they are always allowed, and are not listed. A nest that is past a limit is
+reported as not analysed.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlirpy.cli import console, files
 from mlirpy.cli.console import Exit
@@ -23,6 +24,15 @@ if TYPE_CHECKING:
 _LOOPS: tuple[type[Operation], ...] = (affine.For, affine.Parallel)
 
 
+class _Report(NamedTuple):
+    """If there is a `failure`, nothing is known of the nest, and that says why."""
+
+    nest: Operation
+    dependences: list[Dependence]
+    verdicts: list[Verdict]
+    failure: str | None = None
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
     parser.add_argument("--format", choices=("text", "json"), default="text")
@@ -31,20 +41,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Exit:
-    from mlirpy.polyhedral import dependences  # Here, so that `--help` works without islpy.
-    from mlirpy.polyhedral.survey import outermost, verdicts
+    from mlirpy.polyhedral.survey import outermost  # Here, so that `--help` works without islpy.
 
-    overlap = args.arguments_may_overlap
-    nests = (
-        (nest, dependences(nest, arguments_may_overlap=overlap), list(verdicts(nest, overlap)))
-        for nest in outermost(files.load(args.path), _LOOPS)
-    )
+    nests = outermost(files.load(args.path), _LOOPS)
+    reports = (_report(nest, args.arguments_may_overlap) for nest in nests)
     if args.format == "json":
-        report = {"file": files.display_name(args.path), "nests": [_json(*n) for n in nests]}
-        console.show(json.dumps(report, indent=2))
+        whole = {"file": files.display_name(args.path), "nests": list(map(_json, reports))}
+        console.show(json.dumps(whole, indent=2))
     else:
-        console.show("\n\n".join(_text(*nest) for nest in nests) or "no affine loops")
+        console.show("\n\n".join(map(_text, reports)) or "no affine loops")
     return Exit.OK
+
+
+def _report(nest: Operation, arguments_may_overlap: bool) -> _Report:
+    from mlirpy.polyhedral import IllegalTransform, dependences
+    from mlirpy.polyhedral.survey import verdicts
+
+    try:
+        found = dependences(nest, arguments_may_overlap=arguments_may_overlap)
+    except IllegalTransform as error:
+        return _Report(nest, [], [], error.reason)
+    return _Report(nest, found, list(verdicts(nest, arguments_may_overlap)))
 
 
 def _name(loop: Operation) -> str:
@@ -53,9 +70,13 @@ def _name(loop: Operation) -> str:
     return name_of(loop)
 
 
-def _text(nest: Operation, dependences: list[Dependence], verdicts: list[Verdict]) -> str:
+def _text(report: _Report) -> str:
+    nest, dependences, verdicts, failure = report
     owner = f" in @{nest.function.name}" if nest.function else ""
-    lines = [f"nest{owner} at {nest.location}", "  loops:"]
+    lines = [f"nest{owner} at {nest.location}"]
+    if failure:
+        return "\n".join(map(visible, [*lines, f"  not analysed: {failure}"]))
+    lines.append("  loops:")
     for loop in nest.walk(_LOOPS):
         depth = sum(isinstance(op, _LOOPS) for op in loop.ancestors())
         lines.append(f"    {'  ' * depth}{_name(loop)} (line {loop.location.line})")
@@ -68,24 +89,14 @@ def _text(nest: Operation, dependences: list[Dependence], verdicts: list[Verdict
     return "\n".join(map(visible, lines))
 
 
-def _json(nest: Operation, dependences: list[Dependence], verdicts: list[Verdict]) -> Any:
+def _json(report: _Report) -> Any:
+    nest, dependences, verdicts, failure = report
     return {
         "function": nest.function.name if nest.function else None,
         "line": nest.location.line,
         "loops": [_loop(loop) for loop in nest.walk(_LOOPS)],
-        "dependences": [
-            {
-                "kind": d.kind,
-                "memref": str(d.memref) if d.memref else None,
-                "source": {"op": d.source.op_name, "line": d.source.location.line},
-                "sink": {"op": d.sink.op_name, "line": d.sink.location.line},
-                "loop": _loop(d.loop) if d.loop else None,
-                "distance": d.distance,
-                "direction": d.direction,
-                "doubt": d.doubt or None,
-            }
-            for d in dependences
-        ],
+        "not_analysed": failure,
+        "dependences": None if failure else list(map(_dependence, dependences)),
         "transformations": [
             {
                 "name": name,
@@ -95,6 +106,19 @@ def _json(nest: Operation, dependences: list[Dependence], verdicts: list[Verdict
             }
             for name, loops, refusal in verdicts
         ],
+    }
+
+
+def _dependence(found: Dependence) -> dict[str, Any]:
+    return {
+        "kind": found.kind,
+        "memref": str(found.memref) if found.memref else None,
+        "source": {"op": found.source.op_name, "line": found.source.location.line},
+        "sink": {"op": found.sink.op_name, "line": found.sink.location.line},
+        "loop": _loop(found.loop) if found.loop else None,
+        "distance": found.distance,
+        "direction": found.direction,
+        "doubt": found.doubt or None,
     }
 
 

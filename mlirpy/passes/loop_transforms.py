@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
 
+from mlirpy import limits
 from mlirpy.diagnostics import Diagnostic
+from mlirpy.diagnostics.messages import plural
 from mlirpy.dialects import affine
 from mlirpy.ir import Operation
 from mlirpy.rewrite import PipelineError, register_pass
@@ -153,7 +155,9 @@ def affine_loop_unroll(
     from mlirpy.polyhedral.unrolling import unroll_fully
 
     _require(unroll_factor == -1 or unroll_factor > 0, "`unroll-factor` must be positive, or -1")
+    _require(unroll_num_reps >= 0, "`unroll-num-reps` must be at least 0")
     if unroll_full_threshold is not None:
+        _require(unroll_full_threshold >= 0, "`unroll-full-threshold` must be at least 0")
         counted = [(loop, loop.trip_count) for loop in root.walk(affine.For)]
         short = [loop for loop, n in counted if n is not None and n <= unroll_full_threshold]
         return _try_each(short[::-1], "unrolled", unroll_fully)
@@ -168,12 +172,19 @@ def affine_loop_unroll(
             unroll_fully(*rest)
 
     remarks: list[Diagnostic] = []
-    for _ in range(unroll_num_reps):
-        loops = list(root.walk(affine.For))
+    ops = list(root.walk())
+    first_size = len(ops)
+    for done in range(unroll_num_reps):
+        if done and (len(ops) - first_size) * max(unroll_factor, 1) > limits.MAX_UNROLLED_OPS:
+            message = f"unrolling was not repeated more than {plural(done, 'time')}:"
+            message += f" it could add more than {limits.MAX_UNROLLED_OPS:,} ops"
+            return [*remarks, Diagnostic("limit", message, root.location, severity="remark")]
+        loops = [op for op in ops if isinstance(op, affine.For)]
         # In pre-order, a loop that holds any other holds the next one.
         outer = {loop for loop, following in pairwise(loops) if loop.contains(following)}
         remarks = _try_each([loop for loop in loops if loop not in outer], "unrolled", transform)
-        if len(remarks) == len(loops) - len(outer):
+        before, ops = ops, list(root.walk())
+        if ops == before:
             break
     return remarks
 
@@ -202,6 +213,8 @@ def affine_parallelize(
 ) -> list[Diagnostic]:
     """Make each loop that carries no dependence an `affine.parallel`, up to `max-nested` deep."""
     from mlirpy.polyhedral import parallelize
+
+    _require(max_nested is None or max_nested >= 0, "`max-nested` must be at least 0")
 
     def transform(loop: affine.For) -> None:
         around = (op for op in loop.ancestors() if isinstance(op, affine.Parallel))

@@ -1,7 +1,8 @@
 """Affine loops: exact dependences, and transformations that prove they are legal.
 
-This is the only package that uses islpy. To read it, start with `nests` (the model), `analysis`
-(dependences) and `legality` (the one test that every transformation passes).
+This is the only package that uses islpy. To read it, start with `nests` (the model, built on
+`formulas` and `domains`), `analysis` (dependences) and `legality` (the one test that every
+transformation passes).
 """
 
 from mlirpy.polyhedral.analysis import Dependence, dependences

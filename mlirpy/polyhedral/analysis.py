@@ -12,8 +12,7 @@ from typing import Literal
 
 from mlirpy.dialects import affine
 from mlirpy.ir import IsolatedFromAbove, Loop, Operation, Value
-from mlirpy.ir.errors import require
-from mlirpy.polyhedral.errors import TooHard
+from mlirpy.polyhedral.errors import TooHard, require_op
 from mlirpy.polyhedral.nests import Access, Nest, Question
 from mlirpy.polyhedral.places import name_of
 from mlirpy.polyhedral.solver import PARAM, isl, solve
@@ -63,7 +62,7 @@ def dependences(op: Operation, *, arguments_may_overlap: bool = False) -> list[D
     There is one for each source, sink and carrying loop. It holds for some values of the symbols.
     Two memref arguments are taken not to overlap, unless `arguments_may_overlap`.
     """
-    require(op, Operation, "a loop, a function or a module")
+    require_op(op)
     found: list[Dependence] = []
     for root in (
         op,

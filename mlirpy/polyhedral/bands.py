@@ -15,7 +15,7 @@ from mlirpy.dialects.affine.bindings import may_divide_by_zero
 from mlirpy.ir import Operation, Value
 from mlirpy.ir.affine_simplify import compose
 from mlirpy.polyhedral.codegen import Translator, body_of, guard, move_ops, set_range
-from mlirpy.polyhedral.errors import bad_nest
+from mlirpy.polyhedral.errors import bad_nest, require_op
 from mlirpy.polyhedral.nests import Nest
 from mlirpy.polyhedral.parameters import is_computation
 from mlirpy.polyhedral.places import Range, name_of, ranges_of
@@ -23,16 +23,14 @@ from mlirpy.polyhedral.scanning import Scan
 from mlirpy.polyhedral.solver import isl
 
 
-def require_loops(*loops: object) -> None:
+def require_loops(*loops: Operation) -> None:
     """Each must be an `affine.for` that stands in some block."""
     for loop in loops:
-        if not isinstance(loop, Operation):
-            raise TypeError(f"expected an `affine.for` op, not {type(loop).__name__}")
+        require_op(loop, "an `affine.for` op")
         if not isinstance(loop, affine.For):
             raise bad_nest(f"expected an `affine.for`, not `{loop.op_name}`", loop.location)
-        if loop.is_erased or loop.block is None:
-            state = "has been erased" if loop.is_erased else "is in no block"
-            raise bad_nest(f"this loop {state}", loop.location)
+        if loop.block is None:
+            raise bad_nest("this loop is in no block", loop.location)
 
 
 def positive(number: object, role: str) -> int:

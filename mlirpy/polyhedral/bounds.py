@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from mlirpy.diagnostics import Diagnostic
 from mlirpy.ir import MemRefType, Operation
-from mlirpy.ir.errors import require
 from mlirpy.ir.interfaces import MemoryAccess
-from mlirpy.polyhedral.errors import TooHard
+from mlirpy.polyhedral.errors import TooHard, require_op
 from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.nests import Access, Nest
 from mlirpy.polyhedral.parameters import Size, Term, names_in
@@ -20,7 +19,7 @@ def check_bounds(op: Operation) -> list[Diagnostic]:
 
     An error gives an iteration that is out of range. A warning says what stood in the way of both.
     """
-    require(op, Operation, "a loop, a function or a module")
+    require_op(op)
     found = []
     for inner in op.walk(MemoryAccess):
         try:

@@ -85,10 +85,18 @@ def _candidates(
     yield lowers, uppers
     extents = [_extent(nest, range, out) for range in ranges]
     starts, ends = (
-        [_bound(nest, side, is_lower)] if all(_can_compute(b, out.loop) for b in side) else []
+        _computed(nest, side, is_lower, out.loop)
         for side, is_lower in zip(zip(*extents, strict=True), (True, False), strict=True)
     )
     yield lowers + starts, uppers + ends
+
+
+def _computed(nest: Nest, side: Sequence[Binding], is_lower: bool, loop: Operation) -> list[Bound]:
+    """The widest, if ops can work it out. A symbol that comes too late is written out in full."""
+    choices = [each if _can_compute(each, loop) else compose(*each) for each in side]
+    if not all(_can_compute(choice, loop) for choice in choices):
+        return []
+    return [_bound(nest, side, is_lower)._replace(choices=choices)]
 
 
 def _bound(nest: Nest, choices: Sequence[Binding], is_lower: bool) -> Bound:
@@ -102,16 +110,10 @@ def _extent(nest: Nest, range: Range, out: Translator) -> tuple[Binding, Binding
     formulas, depth = nest.formulas, nest.top.depth
     around = [each for loop in dict.fromkeys(nest.top.loops) for each in ranges_of(loop)]
     hull = formulas.everything
-    for at, each in enumerate([*around, range]):
-        hull &= nest.domains.between(each, formulas.coordinate(at))
+    for each in (*around, range):
+        hull &= nest.domains.between(each, formulas.of(each.variable))
     firsts, lasts = bounds_of(formulas.parameters.forget(hull, 0).eliminate(DIM, 0, depth), depth)
-    lower = out.map([out.read(first) for first in firsts])
-    upper = out.map([out.read(last) + 1 for last in lasts])
-    # A symbol that is computed too late can be written out in terms of earlier ones.
-    return (
-        lower if _can_compute(lower, out.loop) else compose(*lower),
-        upper if _can_compute(upper, out.loop) else compose(*upper),
-    )
+    return out.map([out.read(f) for f in firsts]), out.map([out.read(last) + 1 for last in lasts])
 
 
 def _is_classic(op: Operation) -> bool:

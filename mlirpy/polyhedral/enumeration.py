@@ -10,8 +10,9 @@ from typing import NamedTuple
 from mlirpy import limits
 from mlirpy.dialects import affine
 from mlirpy.ir import Operation
-from mlirpy.ir.errors import require_each
+from mlirpy.ir.errors import require, require_each
 from mlirpy.polyhedral.analysis import Kind, carried_values, kind_of
+from mlirpy.polyhedral.bands import positive
 from mlirpy.polyhedral.errors import TooHard, bad_nest
 from mlirpy.polyhedral.formulas import Formulas
 from mlirpy.polyhedral.nests import Access, Nest
@@ -55,6 +56,9 @@ def iteration_space(
     loops = require_each(loops, affine.For, "`affine.for` ops")
     if not loops:
         raise ValueError("expected at least one loop")
+    require(symbols or {}, Mapping, 'values by name, such as {"n": 6}')
+    default = None if default is None else operator.index(default)
+    window = None if window is None else positive(window, "the window")
     given = {
         name.removeprefix("%"): operator.index(value) for name, value in (symbols or {}).items()
     }

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from mlirpy.diagnostics import Diagnostic, IRError, Location
+from mlirpy.ir import Operation
+from mlirpy.ir.errors import require
 
 
 class IllegalTransform(IRError):
@@ -22,6 +24,13 @@ class TooHard(IllegalTransform):
 
     def __init__(self, message: str, location: Location) -> None:
         super().__init__(Diagnostic("limit", message, location))
+
+
+def require_op(op: Operation, wanted: str = "a loop, a function or a module") -> None:
+    """An erased op has lost its body, so any answer about it would mislead."""
+    require(op, Operation, wanted)
+    if op.is_erased:
+        raise bad_nest(f"this `{op.op_name}` has been erased", op.location)
 
 
 def bad_nest(message: str, location: Location, help: str = "") -> IllegalTransform:

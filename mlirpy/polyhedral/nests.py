@@ -15,6 +15,7 @@ from typing import NamedTuple
 from mlirpy.ir import Allocates, Block, IsolatedFromAbove, Operation, Reads, Value
 from mlirpy.ir.interfaces import MemoryAccess
 from mlirpy.ir.symbols import SymbolOp
+from mlirpy.ir.traits import AffineScope
 from mlirpy.polyhedral.domains import Domain, Domains
 from mlirpy.polyhedral.formulas import Formula, Formulas
 from mlirpy.polyhedral.overlap import Overlaps, has_distinct_elements, is_fresh, is_same_memref
@@ -94,12 +95,16 @@ class Nest:
         self._outlines: dict[Access, _Outline] = {}
 
     def _place_round(self, op: Operation) -> Place:
-        blocks = []
-        while op.block and isinstance(parent := op.parent_op, AFFINE_CONTROL):
+        """As far out as the outermost affine loop or condition whose variables can be used here."""
+        blocks, count = [], 0
+        while op.block and (parent := op.parent_op):
+            if isinstance(parent, AffineScope | IsolatedFromAbove):
+                break
             blocks.append(op.block)
+            count = len(blocks) if isinstance(parent, AFFINE_CONTROL) else count
             op = parent
         place = Place()
-        for block in reversed(blocks):
+        for block in reversed(blocks[:count]):
             self.places[block] = place = place.inside(block)
         return place
 

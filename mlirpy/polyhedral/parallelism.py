@@ -6,7 +6,7 @@ from mlirpy.dialects import affine
 from mlirpy.ir import Operation
 from mlirpy.polyhedral.bands import require_loops
 from mlirpy.polyhedral.codegen import body_of, move_ops
-from mlirpy.polyhedral.errors import IllegalTransform, bad_nest
+from mlirpy.polyhedral.errors import IllegalTransform, bad_nest, require_op
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
 from mlirpy.polyhedral.nests import Nest
 from mlirpy.polyhedral.places import ranges_of
@@ -14,6 +14,7 @@ from mlirpy.polyhedral.places import ranges_of
 
 def is_parallel(loop: Operation, *, arguments_may_overlap: bool = False) -> bool:
     """Whether the loop is proved to carry no dependence. `parallelize` says why one is not."""
+    require_op(loop, "an `affine.for` op")
     if not isinstance(loop, affine.For | affine.Parallel):
         require_loops(loop)
     try:

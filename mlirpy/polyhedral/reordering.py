@@ -7,15 +7,19 @@ the checks are of use alone, they are a function `plan_...`, which returns the e
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from mlirpy.dialects import affine
-from mlirpy.ir import Builder, IsolatedFromAbove, Value
+from mlirpy.ir import Builder, IsolatedFromAbove, Operation, Value
+from mlirpy.ir.errors import require_each
 from mlirpy.ir.traits import AffineScope
 from mlirpy.polyhedral.bands import Band, positive, require_loops
 from mlirpy.polyhedral.codegen import Operands, derived_name, new_loop, require_fit, set_range
 from mlirpy.polyhedral.errors import bad_nest
 from mlirpy.polyhedral.formulas import Formula
 from mlirpy.polyhedral.legality import require_nothing_carried, require_order_kept
+from mlirpy.polyhedral.nests import Nest
+from mlirpy.polyhedral.overflow import require_no_overflow
 from mlirpy.polyhedral.places import name_of, ranges_of
 from mlirpy.polyhedral.scanning import Scan, scan
 from mlirpy.polyhedral.solver import number, solve
@@ -62,7 +66,10 @@ def plan_interchange(
 
 
 def tile(
-    loops: Sequence[affine.For], sizes: Sequence[int] | int, *, arguments_may_overlap: bool = False
+    loops: Sequence[affine.For] | affine.For,
+    sizes: Sequence[int] | int,
+    *,
+    arguments_may_overlap: bool = False,
 ) -> list[affine.For]:
     """Cut a perfect nest into tiles of so many iterations a side, and run it tile by tile.
 
@@ -71,7 +78,8 @@ def tile(
     Returns all those loops, outermost first. Tiles start at a loop's lower bound; if that moves
     with another of the loops, they start at multiples of their width.
     """
-    loops = [loops] if isinstance(loops, affine.For) else list(loops)
+    given: Sequence[Any] = [loops] if isinstance(loops, Operation) else loops
+    loops = list(require_each(given, Operation, "`affine.for` ops"))
     sizes = list(sizes) if isinstance(sizes, Iterable) else [sizes] * len(loops)
     if not loops or len(sizes) != len(loops):
         raise ValueError(
@@ -84,6 +92,9 @@ def tile(
     band = Band(loops, arguments_may_overlap, spare=len(loops))
     corners = [solve(loops[0].location, _corner, band, *each) for each in enumerate(widths)]
     require_order_kept(band.nest, corners, "after tiling", len(loops))
+    for loop, corner, width in zip(loops, corners, widths, strict=True):
+        end = corner.add_constant_val(number(width))
+        require_no_overflow(band.nest, loop, band.nest.places[loop.body.entry], [end])
     tiles = [new_loop(loop, "_tile") for loop in loops]
     if band.is_rectangular:
         found = _cut_box(band, tiles, widths)
@@ -164,6 +175,7 @@ def skew(outer: affine.For, inner: affine.For, factor: int) -> Pair:
     if factor == 0:
         return outer, inner
     (range,) = ranges_of(inner)
+    _require_room_to_shift(outer, inner, int(factor))
     operands = Operands(inner)
     shift = operands.expr(outer.induction_variable) * int(factor)
     lower, upper = (
@@ -177,6 +189,13 @@ def skew(outer: affine.For, inner: affine.For, factor: int) -> Pair:
     variable.replace_all_uses_with(old, where=lambda use: use.op is not old.owner)
     variable.name = derived_name(variable, "_skewed")
     return outer, inner
+
+
+def _require_room_to_shift(outer: affine.For, inner: affine.For, factor: int) -> None:
+    nest = Nest([inner])
+    lowers, uppers = solve(inner.location, nest.domains.bounds, *ranges_of(inner))
+    shift = nest.formulas.of(outer.induction_variable).scale_val(number(factor))
+    require_no_overflow(nest, inner, nest.top, map(shift.add, lowers + uppers))
 
 
 def _require_inside(outer: affine.For, inner: affine.For) -> None:

@@ -3,8 +3,10 @@
 import json
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
+from loop_functions import M, function, refusal, results
 from support import ROOT
 
 import mlirpy
@@ -16,38 +18,7 @@ from mlirpy.dialects import affine
 pytest.importorskip("islpy")
 polyhedral = pytest.importorskip("mlirpy.polyhedral")
 
-M = "memref<16xi32>"
 STENCIL = ROOT / "examples" / "stencil.mlir"
-
-
-def function(body, more=""):
-    """A module, and its loops."""
-    module = mlirpy.parse(f"""
-        func.func private @g()
-        memref.global @G : {M} = dense<1>
-        func.func @f(%A: {M}, %B: {M}, %n: index {more}) {{
-          %one = arith.constant 1 : i32
-          {body}
-          return
-        }}""")
-    return module, *module.walk(affine.For)
-
-
-def results(module):
-    found = []
-    for n in (-3, 0, 1, 5, 8):
-        arrays = list(range(16)), list(range(100, 116))
-        mlirpy.run(module, "f", *arrays, n)
-        found.append(arrays)
-    return found
-
-
-def refusal(module, transformation, *arguments, **options):
-    before = str(module), [value.users for value in module.functions[-1].values()]
-    with pytest.raises(polyhedral.IllegalTransform) as raised:
-        transformation(*arguments, **options)
-    assert (str(module), [value.users for value in module.functions[-1].values()]) == before
-    return raised.value.diagnostics[0]
 
 
 def shift(source, target):
@@ -456,3 +427,94 @@ def test_tiling_twice_adds_few_empty_turns():
     assert len(list(module.walk(affine.For))) == 12
     mlirpy.run(module, "f", [0] * 16, [0] * 16, 0, fuel=1000)
     assert results(module) == expected
+
+
+DEEP = "".join(f"affine.for %i{depth} = 0 to 1 {{" for depth in range(33)) + "}" * 33
+SHALLOW = f"""
+    affine.for %i = 0 to 4 {{ affine.for %j = 0 to 4 {{ affine.store %one, %A[%i] : {M} }} }}"""
+
+
+def test_deps_goes_on_after_a_nest_that_is_too_deep(capsys, tmp_path):
+    path = tmp_path / "deep.mlir"
+    path.write_text(str(function(DEEP + SHALLOW)[0]))
+    assert main(["deps", str(path)]) == 0
+    deep, shallow = capsys.readouterr().out.split("\n\n")
+    assert deep.endswith("not analysed: the loops are nested more than 32 deep")
+    assert "carried by %j" in shallow
+    assert main(["deps", str(path), "--format", "json"]) == 0
+    deep, shallow = json.loads(capsys.readouterr().out)["nests"]
+    assert ("32 deep" in deep["not_analysed"], deep["dependences"]) == (True, None)
+    assert (shallow["not_analysed"], len(shallow["dependences"])) == (None, 1)
+
+
+@pytest.mark.parametrize("name", ["tile", "interchange", "unroll-jam{unroll-jam-factor=2}"])
+def test_passes_go_on_after_a_nest_that_is_too_deep(name):
+    module, deep, *_ = function(DEEP.replace("0 to 1", "0 to %n") + SHALLOW)
+    before = str(deep), str(module)
+    remarks = mlirpy.run_passes(module, f"affine-loop-{name}")
+    assert ([remark.code for remark in remarks], str(deep)) == (["limit"], before[0])
+    assert str(module) != before[1]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [f"affine.store %one, %A[%i] : {M}", "func.call @g() : () -> ()"],
+)
+def test_the_solver_is_not_asked_about_each_pair_of_an_unrolled_loop(statement):
+    from mlirpy.polyhedral.nests import Nest
+
+    _, loop = function(f"affine.for %i = 0 to %n {{ {statement} }}")
+    loop, _ = polyhedral.unroll(loop, 40)
+    with mock.patch.object(Nest, "conflict", autospec=True, side_effect=Nest.conflict) as asked:
+        assert polyhedral.is_parallel(loop) is ("store" in statement)
+        polyhedral.dependences(loop)
+    assert 0 < asked.call_count <= 5 * 40
+
+
+def test_new_bounds_do_not_overflow():
+    module, i, j, k = function(f"""affine.for %i = 0 to %n {{ affine.for %j = 0 to 3 {{ }} }}
+        affine.for %k = {2**63 - 8} to {2**63 - 1} {{ }}""")
+    assert "too large" in refusal(module, polyhedral.skew, i, j, 2**62).message
+    assert "too large" in refusal(module, polyhedral.tile, [k], 3).message
+    polyhedral.tile(polyhedral.skew(i, j, 2**20), 2**40)
+    mlirpy.verify(module)
+
+
+@pytest.mark.parametrize("name", ["dependences", "check_bounds", "is_parallel", "band"])
+def test_nothing_is_said_of_an_erased_loop(name):
+    module, loop = function(f"affine.for %i = 0 to 8 {{ affine.store %one, %A[0] : {M} }}")
+    loop.erase()
+    assert "erased" in refusal(module, getattr(polyhedral, name), loop).message
+
+
+def test_repeated_unrolling_ends(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNROLLED_OPS", 500)
+    module, _ = function(f"affine.for %i = 0 to %n {{ {shift('%A', '%A')} }}")
+    expected, unroll = results(module), "affine-loop-unroll{unroll-num-reps=1000000000"
+    assert mlirpy.run_passes(module, unroll + " unroll-factor=1}") == []
+    assert [remark.code for remark in mlirpy.run_passes(module, unroll + "}")] == ["limit"]
+    assert results(module) == expected
+
+
+@pytest.mark.parametrize(
+    "pipeline",
+    [
+        "affine-loop-unroll{unroll-num-reps=-1}",
+        "affine-loop-unroll{unroll-full-threshold=-1}",
+        "affine-parallelize{max-nested=-1}",
+    ],
+)
+def test_negative_counts_are_a_wrong_call(capsys, pipeline):
+    assert main(["opt", str(STENCIL), "-p", pipeline]) == 2
+    assert "must be at least 0" in capsys.readouterr().err
+
+
+def test_wrong_kinds_of_argument():
+    module = mlirpy.load(STENCIL)
+    loops = list(module.walk(affine.For))
+    assert "not `builtin.module`" in refusal(module, polyhedral.tile, module, 2).message
+    for wrong in ({"symbols": [3]}, {"default": 2.5}):
+        with pytest.raises(TypeError):
+            polyhedral.iteration_space(loops, **wrong)
+    with pytest.raises(ValueError, match="window"):
+        polyhedral.iteration_space(loops, default=3, window=0)
