@@ -104,6 +104,8 @@ def _argument(word: str) -> Any:
         with suppress(ValueError, RecursionError):
             return _from_plain(read(word))
     wanted = "a number, a JSON list such as `[1, 2]`, or a `.npy` file"
+    if word.count("[") != word.count("]"):
+        wanted += "; put a list in quotes, or the shell cuts it at each space"
     raise UsageError(f"cannot read the argument `{shorten(word, 60)}`: expected {wanted}")
 
 

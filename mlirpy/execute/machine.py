@@ -17,6 +17,7 @@ from mlirpy.execute.accesses import is_plain_access
 from mlirpy.execute.cache import CacheModel
 from mlirpy.execute.externals import Externals
 from mlirpy.execute.units import Frame, Unit
+from mlirpy.ir import registry
 from mlirpy.ir.attributes import SymbolRefAttr
 from mlirpy.ir.blocks import Block
 from mlirpy.ir.functions import FunctionLike
@@ -131,6 +132,8 @@ class Machine:
         fault = Fault("this op has no meaning here, so it cannot be run", "no-meaning")
         if not op.is_registered:
             fault.diagnostics[0].help("declare a class for it, with an `evaluate` method")
+        elif not registry.is_stock(type(op)):
+            fault.diagnostics[0].help(f"give `{type(op).__name__}` an `evaluate` method")
         raise fault
 
     # Running.

@@ -28,6 +28,10 @@ class Attribute(Term):
         if name:
             cls.qualified_name = cls.sigil + name
             registry.register_attribute(cls)
+        if name and not registry.is_stock(cls):  # Ours check their own, and must load quickly.
+            from mlirpy.ir.parameters import check_parameters_first
+
+            check_parameters_first(cls)
 
     def parts(self) -> Parts:
         from mlirpy.ir.formats.attributes import attribute_format  # It builds on this module.

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import Any
@@ -34,8 +36,8 @@ def check_declaration(cls: type[Operation]) -> None:
     if isinstance(cls.effects, list):
         cls.effects = tuple(cls.effects)
     for name in ("verify", "verify_regions"):
-        if name in vars(cls) and not inspect.isgeneratorfunction(method := vars(cls)[name]):
-            setattr(cls, name, _yielding(cls, method))
+        if name in vars(cls):
+            setattr(cls, name, _yielding(cls, vars(cls)[name]))
     if cls.op_name and cls.syntax is not None:
         op_format(cls)
 
@@ -50,6 +52,8 @@ def _slips(cls: type[Operation]) -> Iterator[str]:
         inherited = getattr(super(cls, cls), name, None)
         if inspect.isfunction(member) and isinstance(inherited, property):
             yield f"`{name}` needs `@property`"
+        if name.startswith("verify") and inspect.isfunction(member) and _drops_an_error(member):
+            yield f"`{name}` makes an error but does not report it: write `yield self.error(...)`"
     for name, hint in cls.__annotations__.items():
         if isinstance(hint, Field) or (isinstance(hint, str) and _FIELD_CALL.match(hint)):
             yield f"a field is assigned: write `{name} = ...`, not `{name}: ...`"
@@ -64,6 +68,17 @@ def _slips(cls: type[Operation]) -> Iterator[str]:
         yield f'`parents` is a tuple: `("{cls.parents}",)`'
     if not isinstance(cls.syntax, str | None):
         yield "`syntax` is a string"
+
+
+def _drops_an_error(check: Callable[..., Any]) -> bool:
+    """Whether `self.error(...)` is a statement by itself, or is raised. Both look right."""
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(check)))
+    except (OSError, SyntaxError):  # It was typed at the prompt, say.
+        return False
+    made = [node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)]
+    made += [node.exc for node in ast.walk(tree) if isinstance(node, ast.Raise) and node.exc]
+    return any(ast.unparse(expression).startswith("self.error(") for expression in made)
 
 
 def _gaps(cls: type[Operation]) -> Iterator[str]:
@@ -85,6 +100,10 @@ def _yielding(cls: type[Operation], check: Callable[[Any], Any]) -> Callable[[An
         if isinstance(found, str) or not isinstance(found, Diagnostic | Iterable | None):
             problem = f'`{check.__name__}` must yield `self.error("...")`, not return {found!r}'
             raise DeclarationError(cls, problem)
-        yield from [found] if isinstance(found, Diagnostic) else found or ()
+        for error in [found] if isinstance(found, Diagnostic) else found or ():
+            if not isinstance(error, Diagnostic):
+                problem = f'`{check.__name__}` must yield `self.error("...")`, not {error!r}'
+                raise DeclarationError(cls, problem)
+            yield error
 
     return yielding

@@ -51,6 +51,10 @@ class _Slotted(type):
     """Gives each op class empty slots: ops stay small, and `op.lsh = x` is an error."""
 
     def __new__(mcs, name: str, bases: Any, namespace: Any, /, **options: Any) -> _Slotted:
+        if len(bases) > 1 and bases[0] is Operation and any(isinstance(b, mcs) for b in bases[1:]):
+            bases = bases[
+                1:
+            ]  # Python would refuse `(Operation, Commutative)`, whose sense is plain.
         return super().__new__(mcs, name, bases, {"__slots__": (), **namespace}, **options)
 
 

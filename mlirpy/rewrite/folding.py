@@ -8,6 +8,11 @@ from mlirpy.ir import (
     Attribute,
     ConstantLike,
     DeclarationError,
+    FloatAttr,
+    FloatType,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
     Operation,
     Value,
     constant_of,
@@ -39,6 +44,13 @@ def _can_be(item: object, result: Value) -> bool:
     return item.type is result.type if isinstance(item, Value) else isinstance(item, Attribute)
 
 
+def _refuse_mistyped(item: Attribute, result: Value, op: Operation) -> None:
+    """`IntegerAttr(0)` is an `i64`. Its author would wonder why an `i32` is never folded."""
+    is_scalar = isinstance(result.type, IntegerType | IndexType | FloatType)
+    if is_scalar and isinstance(item, IntegerAttr | FloatAttr) and item.type is not result.type:
+        raise DeclarationError(type(op), f"`fold` gave `{item}` for a result of `{result.type}`")
+
+
 def folded_values(op: Operation, constants: ConstantPool) -> list[Value] | None:
     found = fold(op)
     if found is None:
@@ -47,6 +59,7 @@ def folded_values(op: Operation, constants: ConstantPool) -> list[Value] | None:
     for result, item in zip(op.results, found, strict=True):
         if isinstance(item, Attribute):
             if (constant := constants.get(item, result.type, op)) is None:
+                _refuse_mistyped(item, result, op)
                 erase_ops(
                     v.owner for v in values if isinstance(v.owner, ConstantLike) and not v.is_used
                 )

@@ -100,7 +100,14 @@ class _Reader:
         passes, name = registered_passes(), item["name"]
         if name not in passes:
             error = self._error(f"there is no pass `{name}`", *item.span("name"))
-            error.diagnostics[0].suggest(name, passes)
+            problem = error.diagnostics[0]
+            spelt_out = [p for p in passes if name == "".join(word[:1] for word in p.split("-"))]
+            if re.match(r"\S*\.py\b", self._text[item.start("name") :]):
+                problem.help("give a Python file with `--load`, then name a pass that it registers")
+            elif spelt_out:
+                problem.help(f"did you mean `{spelt_out[0]}`?")
+            elif not problem.suggest(name, passes).notes:
+                problem.help("`mlirpy opt --list-passes` lists them")
             raise error
         found = _OPTION.finditer(self._text, *item.span("options")) if item["options"] else ()
         options = dict(self._option(passes[name], option) for option in found)

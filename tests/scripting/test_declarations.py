@@ -10,7 +10,7 @@ from mlirpy.ir import registry
 @pytest.fixture(autouse=True)
 def forget_own_ops():
     """The stock ops are loaded first, as they must outlive the test."""
-    tables = (registry._ops, registry._own_dialects)
+    tables = (registry._ops, registry._attributes, registry._own_dialects)
     registry.op_classes()
     before = [dict(table) for table in tables]
     yield
@@ -32,6 +32,7 @@ def declare(body, head="Operation, name='slip.op'"):
         ("x: Operand()", "a field is assigned"),
         ("x = Operand(); effects = (Reads('x'),)", "the field itself"),
         ("def is_speculatable(self): return False", "needs `@property`"),
+        ("x = Operand(); syntax = '$x `:` type($x)'", "takes no backticks"),
         ("to = Successor()", "ends its block"),
         ("x = Operands(i32); y = Operand(i32); syntax = '$x, $y'", "ambiguous where `x` ends"),
         ("x = Operands(i32); y = Operands(i32); syntax = '$x $y'", "ambiguous where `x` ends"),
@@ -47,6 +48,51 @@ def test_an_op_must_supply_what_its_interface_promises(base):
     declare("pass", base)
     with pytest.raises(ir.DeclarationError, match="must define"):
         declare("pass", f"{base}, name='slip.op'")
+
+
+def test_an_error_that_is_made_but_not_yielded_is_pointed_out():
+    with pytest.raises(ir.DeclarationError, match="does not report it"):
+
+        class Dropped(ir.Operation, name="slip.dropped"):
+            def verify(self):
+                if self.attributes:
+                    self.error("no").note("really")
+
+    with pytest.raises(ir.DeclarationError, match="does not report it"):
+
+        class Raised(ir.Operation, name="slip.raised"):
+            def verify(self):
+                raise self.error("no")
+
+    with pytest.raises(ir.DeclarationError, match="not 'no'"):
+        mlirpy.verify(declare("def verify(self): yield 'no'")())
+
+
+def test_operation_may_be_named_before_a_trait():
+    assert issubclass(declare("pass", "Operation, Commutative, name='slip.op'"), ir.Commutative)
+
+
+def test_a_fold_of_the_wrong_type_and_a_missing_meaning_are_explained():
+    declare("r = Result(); effects = (); def fold(self, zero=IntegerAttr(0)): return zero")
+    text = 'func.func @main() -> i32 { %r = "slip.op"() : () -> i32 return %r : i32 }'
+    with pytest.raises(ir.DeclarationError, match="gave `0 : i64` for a result of `i32`"):
+        mlirpy.run_passes(mlirpy.parse(text), "canonicalize")
+    with pytest.raises(mlirpy.IRError, match="give `Op` an `evaluate` method"):
+        mlirpy.run(mlirpy.parse(text))
+
+
+def test_the_parameters_of_a_type_are_held_to_their_annotations():
+    class Grid(ir.Type, name="slip.grid"):
+        sizes: tuple[int, ...]
+        element: ir.Type | None = None
+        syntax = "<[$sizes](, $element)?>"
+
+    for fields in ([3], [["3"]], [[2.5]], [[True]], [[3], "f32"], [None]):
+        with pytest.raises(TypeError, match="of `Grid` must be"):
+            Grid(*fields)
+    for grid in (Grid([]), Grid([], ir.f32), Grid([2, 3], Grid([4]))):
+        module = mlirpy.parse(f"func.func private @f({grid})")
+        assert module["f"].function_type.inputs == (grid,)
 
 
 def test_a_name_in_the_body_is_not_silently_ignored():

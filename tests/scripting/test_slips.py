@@ -281,6 +281,15 @@ def test_options_may_be_literals_and_enumerations(s, own_passes):
         mlirpy.run_passes(s.module, "choose{mode=c}")
 
 
+@pytest.mark.parametrize(
+    ("pipeline", "hint"),
+    [("licm", "`loop-invariant-code-motion`"), ("cse,my/pass.py", "--load"), ("xyz", "--list")],
+)
+def test_an_unknown_pass_always_gets_a_hint(s, pipeline, hint):
+    with pytest.raises(PipelineError, match=hint):
+        mlirpy.run_passes(s.module, pipeline)
+
+
 def test_a_misspelt_anchor_is_not_taken_for_an_op_that_is_absent(s):
     with pytest.raises(PipelineError, match=r"func\.func"):
         mlirpy.run_passes(s.module, "func.fun(cse)")

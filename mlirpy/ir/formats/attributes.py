@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import typing
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from mlirpy.ir import kinds
@@ -39,13 +40,22 @@ class AttributeFormat:
         if unnoted := [name for name in self._names if name not in self._notations]:
             hints = typing.get_type_hints(cls)
             self._notations |= {name: _notation(hints[name]) for name in unnoted}
+        self._lists_that_may_be_empty = [
+            piece.name
+            for piece, after in pairwise(self._pieces)
+            if isinstance(piece, pieces.Reference)
+            and self._notations[piece.name].grammar.startswith("commas{")
+            and isinstance(after, pieces.Literal)
+            and after.text in (">", "]", ")", "}")
+        ]
         host = "simple_type" if cls.sigil == "!" else "attribute"
         self.rules.finish(host, self._grammar(self._pieces))
 
     def read(self, children: Sequence[Any]) -> Attribute:
         """Raises `ValueError`. A field of an absent group takes its default."""
         found = zip(self._names, children, strict=True)
-        return self.cls(**{n: self._notations[n].read(c) for n, c in found if c is not None})
+        fields = {name: self._notations[name].read(c) for name, c in found if c is not None}
+        return self.cls(**dict.fromkeys(self._lists_that_may_be_empty, ()) | fields)
 
     def parts(self, attribute: Attribute) -> Parts:
         return [self.cls.qualified_name, *self._parts(self._pieces, attribute)]
@@ -69,7 +79,9 @@ class AttributeFormat:
             if isinstance(piece, pieces.Literal):
                 symbols.append(f'"{piece.text}"')
             elif isinstance(piece, pieces.Reference):
-                symbols.append(self.rules.symbol(self._notations[piece.name].grammar))
+                symbol = self.rules.symbol(self._notations[piece.name].grammar)
+                is_optional = piece.name in self._lists_that_may_be_empty
+                symbols.append(f"[{symbol}]" if is_optional else symbol)
             elif isinstance(piece, pieces.Group):
                 if not all(hasattr(self.cls, name) for name in _references(piece.pieces)):
                     raise ValueError("each field of a group `(...)?` needs a default")

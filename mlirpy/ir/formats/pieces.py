@@ -66,6 +66,8 @@ def cut(format: str) -> list[Piece]:
             elif text == ")":
                 openings.pop()
             pieces.append(Literal(space, text))
+        elif text == "`":
+            raise ValueError("unlike in MLIR's TableGen, literal text takes no backticks")
         else:
             raise ValueError(f"`{text}` is neither a word nor one of {' '.join(_PUNCTUATION)}")
     if openings:
