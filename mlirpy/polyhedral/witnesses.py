@@ -34,7 +34,10 @@ class Witness:
         return f"iteration ({shown})" if shown else f"`{access.op.op_name}`"
 
     def element(self, access: Access) -> str:
-        subscripts = map(self.evaluate, self.nest.subscripts(access))
+        are_affine = self.nest.formulas.parameters.are_affine
+        subscripts = (
+            self.evaluate(s) if are_affine(s) else "?" for s in self.nest.subscripts(access)
+        )
         return f"{access.memref}[{', '.join(map(str, subscripts))}]"
 
     def legend(self, *accesses: Access) -> str:

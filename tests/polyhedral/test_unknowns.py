@@ -150,3 +150,9 @@ def test_loops_are_seen_through_other_control_flow():
     assert polyhedral.is_parallel(j)
     module, _, j = function(text.replace("AT", "9"), ", %c: i1")
     assert [finding.severity for finding in polyhedral.check_bounds(module)] == ["warning"]
+
+
+def test_a_witness_makes_up_no_value_for_an_unknown():
+    store = "affine.store %one, %D[%i, %i * symbol(%n)] : memref<4x4xi32>"
+    module, _ = function(f"affine.for %i = 0 to 5 {{ {store} }}", ", %D: memref<4x4xi32>")
+    assert "writes `%D[4, ?]`" in polyhedral.check_bounds(module)[0].message
