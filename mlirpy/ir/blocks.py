@@ -12,7 +12,7 @@ from mlirpy.ir.attribute import Type
 from mlirpy.ir.edges import Edge
 from mlirpy.ir.errors import EditError, checked_name, require, require_each, require_location
 from mlirpy.ir.linked import Chain
-from mlirpy.ir.values import BlockArgument
+from mlirpy.ir.values import BlockArgument, place_of
 
 if TYPE_CHECKING:
     from mlirpy.ir.functions import FunctionLike
@@ -32,11 +32,13 @@ class Block(Chain["Operation"]):
         "_branches",
         "_is_erased",
         "_is_numbered",
-        "_location",
+        "_length",
         "_name",
         "_next",
         "_parent",
         "_previous",
+        "_source",
+        "_start",
     )
 
     def __init__(self, argument_types: Iterable[Type] = (), name: str | None = None) -> None:
@@ -48,7 +50,7 @@ class Block(Chain["Operation"]):
         self._parent: Region | None = None
         self._previous: Block | None = None
         self._next: Block | None = None
-        self._location: Location | None = None
+        self._source, self._start, self._length = NO_SOURCE, 0, 0
         self._is_numbered = self._is_erased = False
 
     @property
@@ -152,12 +154,13 @@ class Block(Chain["Operation"]):
 
     @property
     def location(self) -> Location:
-        return self._location or Location(NO_SOURCE, 0, 0, self)
+        return place_of(self)
 
     @location.setter
     def location(self, location: Location) -> None:
         require_location(location)
-        self._location = location if location.is_known else None
+        self._source, self._start, end, _ = location
+        self._length = end - self._start
 
     def append(self, op: Op) -> Op:
         return self.insert(op, before=None)

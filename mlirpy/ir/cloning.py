@@ -70,10 +70,14 @@ def _empty_copy(region: Region, mapping: dict[Any, Any]) -> Region:
     copy = Region()
     for block in region:
         new_block = mapping[block] = Block([a.type for a in block._arguments], block._name)
-        new_block._location = block._location
+        _copy_place(block, new_block)
         for old, new in zip(block._arguments, new_block._arguments, strict=True):
-            new._name, new._location = old._name, old._location
-            new._debug_location = old._debug_location
+            _copy_place(old, new)
+            new._name, new._debug_location = old._name, old._debug_location
             mapping[old] = new
         copy._link(new_block, None)
     return copy
+
+
+def _copy_place(old: Any, new: Any) -> None:
+    new._source, new._start, new._length = old._source, old._start, old._length

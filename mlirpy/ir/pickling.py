@@ -35,8 +35,12 @@ def reduce_op(op: Operation) -> tuple[Any, ...]:
 
 
 def _block_row(block: Block) -> tuple[Any, ...]:
-    arguments = [(a.type, a._name, a._location, a._debug_location) for a in block._arguments]
-    return block.name, block._location, arguments
+    arguments = [(a.type, a._name, a._debug_location, _place(a)) for a in block._arguments]
+    return block.name, _place(block), arguments
+
+
+def _place(node: Any) -> tuple[Any, int, int]:
+    return node._source, node._start, node._length
 
 
 def _op_row(op: Operation, blocks: dict[Block, int], values: dict[Value, int]) -> tuple[Any, ...]:
@@ -84,11 +88,12 @@ def _rebuild(block_rows: list[Any], op_rows: list[Any]) -> Operation:
     return ops[0]
 
 
-def _block(name: str | None, location: Any, arguments: list[Any]) -> Block:
+def _block(name: str | None, place: Any, arguments: list[Any]) -> Block:
     block = Block([row[0] for row in arguments], name)
-    block._location = location
+    block._source, block._start, block._length = place
     for argument, row in zip(block._arguments, arguments, strict=True):
-        _, argument._name, argument._location, argument._debug_location = row
+        _, argument._name, argument._debug_location, place = row
+        argument._source, argument._start, argument._length = place
     return block
 
 

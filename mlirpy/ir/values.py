@@ -219,11 +219,11 @@ class OpResult(Value[T_co]):
 
 
 class BlockArgument(Value[T_co]):
-    __slots__ = ("_debug_location", "_location")
+    __slots__ = ("_debug_location", "_length", "_source", "_start")
 
     def __init__(self, owner: Block, index: int, type: T_co, name: str | None = None) -> None:
         super().__init__(owner, index, type, name)
-        self._location: Location | None = None
+        self._source, self._start, self._length = NO_SOURCE, 0, 0
         self._debug_location: DebugLocation | None = None
 
     @property
@@ -245,12 +245,13 @@ class BlockArgument(Value[T_co]):
 
     @property
     def location(self) -> Location:
-        return self._location or Location(NO_SOURCE, 0, 0, self)
+        return place_of(self)
 
     @location.setter
     def location(self, location: Location) -> None:
         require_location(location)
-        self._location = location if location.is_known else None
+        self._source, self._start, end, _ = location
+        self._length = end - self._start
 
     @property
     def debug_location(self) -> DebugLocation | None:
@@ -260,6 +261,13 @@ class BlockArgument(Value[T_co]):
     def debug_location(self, location: DebugLocation | None) -> None:
         require_debug_location(location)
         self._debug_location = location
+
+
+def place_of(node: Block | BlockArgument) -> Location:
+    """Like an op, these keep the parts of their location, which takes less room than the whole."""
+    if not node._source.first_line:
+        return Location(NO_SOURCE, 0, 0, node)
+    return Location(node._source, node._start, node._start + node._length)
 
 
 def require_usable(value: object) -> None:

@@ -118,7 +118,7 @@ class ModernReader(ResourceReader, SubscriptReader):
         values: list[BlockArgument] = []
         for name, type, _, debug_location in arguments:
             values.append(value := BlockArgument(block, len(values), type))
-            value._location = self.locate(name)
+            value._source, value._start, value._length = self.source, name[1], len(name[0])
             self._values.define(name, value)
             if debug_location is not None:
                 self.attach_location(value, debug_location)
