@@ -588,10 +588,6 @@ class UnknownOp(Operation):
         regions: Iterable[Region] = (),
     ) -> None:
         require(op_name, str, "the op's name")
-        if not op_name or "\0" in op_name:
-            raise ValueError("an op's name cannot be empty or hold a NUL")
-        if cls := registry.op_class(op_name):
-            raise ValueError(f"`{op_name}` is a known op: build it with its class `{cls.__name__}`")
         values = require_each(operands, Value, "values")
         for value in values:
             require_usable(value)

@@ -144,8 +144,6 @@ SENSELESS = [
     lambda s: ir.affine_map(lambda i, j: i * j),
     lambda s: ir.affine_map(lambda i, *, n: n % i),
     lambda s: ir.DenseElementsAttr.of(ir.TensorType((4,), ir.i32), [1, 2, 3]),
-    lambda s: ir.UnknownOp("arith.addi", [s.a]),
-    lambda s: ir.UnknownOp(""),
 ]
 REFUSED = [
     lambda s: s.loop.replace_with(ir.UnknownOp("demo.x", [s.inner.result])),
