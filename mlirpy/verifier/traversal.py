@@ -204,7 +204,12 @@ class _Verifier:
             for block in region._items()
         )
         if not ends_badly and op not in broken and self._survey.can_run_rules_of(op):
-            self._passes(op, _exit_checks(op))
+            try:
+                self._passes(op, _exit_checks(op))
+            except (AttributeError, LookupError, TypeError, ValueError):
+                # These rules may read any op inside. A malformed one has an error of its own.
+                if not any(inner in self._survey.faults for inner in op.descendants()):
+                    raise
         if isinstance(op, IsolatedFromAbove):
             self._errors += self._dominance_errors[waiting:]
             del self._dominance_errors[waiting:]

@@ -141,7 +141,9 @@ class OpReader(AttributeReader):
             message = f"`{name}` is not an op of the classic language"
             error = Diagnostic("unknown-op", message, self.locate(token))
             self.report(error.suggest(name, GENERIC_WORDS))
-        return self.placed(UnknownOp(name, operands, type.results, attributes(notes)), token)
+        op = UnknownOp.create(tuple(operands), type.results, attributes=attributes(notes))
+        op.op_name = name  # Even one that a modern op has, which the constructor would refuse.
+        return self.placed(op, token)
 
     # The custom forms.
 

@@ -401,3 +401,12 @@ func.func @parallel_starts_with_another_type(%n: index, %x: f32) {
   }) : (index, index, index, index) -> f32
   return
 }
+
+// -----
+
+// The rules about a region do not stumble over a malformed op in it.
+scf.forall (%i) in (4) {
+  scf.forall.in_parallel {
+    "tensor.parallel_insert_slice"() : () -> () // error: cannot be 0 values
+  }
+}
