@@ -53,7 +53,7 @@ class ForHeader(Directive, name="scf_for"):
     def write(self, op: For, out: Writer) -> str:
         counter = op.induction_variable
         lower, upper, step = map(out.value, op.operands[:_FIRST_INIT])
-        if (name := out.variable(counter)) != out.value(counter):
+        if " loc(" in (name := out.variable(counter)):
             raise ValueError("only the generic form has a place for the counter's `loc(...)`")
         text = f"{name} = {lower} to {upper} step {step}"
         if op.inits or op.iter_args:
