@@ -24,9 +24,6 @@ class Ladder(Generic[N]):
     def __init__(self) -> None:
         self._rungs: dict[N, tuple[int, N, N]] = {}  # The depth, the parent, and the leap's end.
 
-    def __contains__(self, node: object) -> bool:
-        return node in self._rungs
-
     def add(self, node: N, parent: N | None) -> None:
         """The node is a root unless its parent has been added."""
         if parent is None or parent not in self._rungs:

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlirpy.ir.errors import EditError, require_each
+from mlirpy.ir.segments import FEW
 from mlirpy.ir.values import Value, require_usable
 
 if TYPE_CHECKING:
@@ -36,8 +37,10 @@ class Edge(NamedTuple):
     def first_operand(self) -> int:
         """Where the arguments start among the op's operands."""
         op = self.op
-        start: int = op._segment(len(op.schema.operands) + self.index).start if op._segments else 0
-        return start
+        position = len(op.schema.operands) + self.index
+        if position <= FEW or not op._segments:
+            return sum(op._segments[:position])
+        return int(op._segment(position).start)
 
     @property
     def passes_operands(self) -> bool:

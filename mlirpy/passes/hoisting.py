@@ -29,9 +29,10 @@ def loop_invariant_code_motion(root: Operation) -> None:
     A division or a load leaves only a loop op that is sure to run, and a load only if the loop
     writes nothing that it may read.
     """
-    holders = [op for op in root.walk() if op.regions]
+    ops = list(root.walk())
+    holders = [op for op in ops if op._regions]
     if any(isinstance(op, Loop) for op in holders):
-        _LoopOps(root).hoist()
+        _LoopOps(root).hoist(ops)
     for region in [region for op in holders for region in op.regions if region.block_count > 1]:
         _hoist_from_natural_loops(region)
     mend_symbols(root)
@@ -44,31 +45,35 @@ class _LoopOps:
         self._root = root
         self._effects = EffectSummary(root)
         self._loops: Ladder[Operation] = Ladder()  # Each under the loop directly round it.
+        self._loop_of: dict[Block | None, Operation] = {}
         self._depths: dict[Block | None, int] = {}
         self._sure_from: dict[Block | None, int] = {}  # At which depth it is sure to be reached.
 
-    def hoist(self) -> None:
-        for op in list(self._root.walk()):
-            if not op.is_terminator and (loop := op.parent_op) and loop in self._loops:
+    def hoist(self, ops_in_preorder: list[Operation]) -> None:
+        for op in ops_in_preorder:
+            if (loop := self._loop_of.get(op._parent)) and not op.is_terminator:
                 self._move_out(op, loop)
-            if op.regions:
+            if op._regions:
                 self._enter(op)
 
     def _enter(self, op: Operation) -> None:
         depth = self._depths.get(op.block, 0) + 1
-        for block in (block for region in op.regions for block in region):
+        blocks = [block for region in op.regions for block in region]
+        for block in blocks:
             self._depths[block] = self._sure_from[block] = depth
         if isinstance(op, Loop) and op is not self._root and not isinstance(op, IsolatedFromAbove):
-            self._loops.add(op, op.parent_op)
+            self._loops.add(op, self._loop_of.get(op.block))
+            self._loop_of |= dict.fromkeys(blocks, op)
             # An unknown effect may be a check that stops the program before an op is reached.
             if op.runs_at_least_once and Effect not in self._effects.kinds(op):
                 self._sure_from[op.regions[0].entry] = self._sure_from[op.block]
 
     def _move_out(self, op: Operation, innermost: Operation) -> None:
         depths = self._depths
+        for value in op._operands:
+            if value.block is op._parent:  # The usual case.
+                return
         least = max([depths.get(value.block, 0) for value in op.operands], default=0)
-        if least == depths[op.block]:
-            return
         if not _is_harmless(op, self._effects):
             if op.regions or not self._effects.kinds(op) <= {Reads}:
                 return
@@ -115,11 +120,16 @@ def _hoist_from_natural_loops(region: Region) -> None:
     def move_out(op: Operation, nearest: Operation) -> None:
         def has_operands(landing: Operation) -> bool:
             assert landing.block is not None
-            return all(
-                value.owner is not landing and tree.dominates(value.block, landing.block)
-                for value in op.operands
-                if value.block and value.block in tree
-            )
+            for value in op._operands:
+                if value._owner is landing:
+                    return False
+                if (
+                    (block := value.block)
+                    and block._parent is region
+                    and not tree.dominates(block, landing.block)
+                ):
+                    return False
+            return True
 
         if furthest := landings.highest(nearest, has_operands):
             op.move_before(furthest)
@@ -128,5 +138,5 @@ def _hoist_from_natural_loops(region: Region) -> None:
         if nearest := landing_for(block):
             landings.add(nearest, landing_for(nearest.block))
             for op in block:
-                if op.is_speculatable and not op.is_terminator:
+                if not op.is_terminator and op.is_speculatable:
                     move_out(op, nearest)

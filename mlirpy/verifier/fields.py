@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 from mlirpy.diagnostics import Diagnostic
@@ -18,10 +19,7 @@ from mlirpy.verifier.ordering import type_error
 
 def check_fields(op: Operation) -> Diagnostic | None:
     """The first thing wrong. Once there is none, the op's accessors are safe to use."""
-    for check in (_counts, _attributes, _types, _derived_types):
-        for error in check(op):
-            return error
-    return None
+    return next(chain(_counts(op), _attributes(op), _types(op), _derived_types(op)), None)
 
 
 def fingerprint(op: Operation) -> tuple[Any, ...]:
@@ -116,6 +114,8 @@ def _derived(op: Operation, field: ValueField, rule: Derived) -> Iterator[Diagno
     source = op.schema.fields[rule.source.name]
     assert isinstance(source, TypedField)
     found, wanted = field.types(op), [rule.derive(type) for type in source.types(op)]
+    if found == wanted:
+        return
     if source.arity != "many":
         wanted *= len(found)
     elif len(found) != len(wanted):
