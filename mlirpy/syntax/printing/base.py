@@ -17,7 +17,6 @@ from mlirpy.graphs.tasks import Task, run_tasks
 from mlirpy.ir.attribute import Attribute
 from mlirpy.ir.blocks import Block, Region
 from mlirpy.ir.collector import collector_paused
-from mlirpy.ir.errors import require
 from mlirpy.ir.formats.writer import Writer
 from mlirpy.ir.operation import Operation
 from mlirpy.ir.strays import blaming_strays
@@ -107,7 +106,8 @@ class Printer(Writer):
     def term(self, term: Term) -> str:
         text = self._spelt.get(term)
         if text is None:
-            require(term, Term, "a type or an attribute")
+            if not isinstance(term, Term):
+                raise TypeError(f"expected a type or an attribute, not {term!r}")
             text = spell(term, self.parts_of, limit=_PARTS_BEFORE_DOUBT)
             if text.endswith("..."):
                 self._abbreviate_repeats(term)
