@@ -33,7 +33,7 @@ class ModernPrinter(Printer):
         super().__init__(root)
         self.in_generic_form: set[object] = set()  # For ops that their syntax might misreport.
         self._generic = generic
-        self._locations = locations
+        self.shows_locations = locations
         self._in_custom_form: set[Operation] = set()
         self._invented: list[str] = []  # The definitions of aliases that no author wrote.
 
@@ -63,7 +63,7 @@ class ModernPrinter(Printer):
 
     def _needed(self, definitions: list[tuple[str, Attribute, str]], body: str) -> list[str]:
         """Where locations are left out, so are the aliases that only they use."""
-        if self._locations or not any(isinstance(t, DebugLocation) for _, t, _ in definitions):
+        if self.shows_locations or not any(isinstance(t, DebugLocation) for _, t, _ in definitions):
             return [line for _, _, line in definitions]
         used, lines = set(_ALIAS_NAME.findall(body)), []
         for name, term, line in reversed(definitions):
@@ -90,7 +90,9 @@ class ModernPrinter(Printer):
         text = f"{self.declare(argument)}: {self.term(argument.type)}"
         if isinstance(attributes, DictionaryAttr) and attributes.entries:
             text += " " + self.parts(attributes.parts())
-        return text + self._debug_location(argument.debug_location) if self._locations else text
+        return (
+            text + self._debug_location(argument.debug_location) if self.shows_locations else text
+        )
 
     def block_header(self, block: Block, is_declared: bool) -> str:
         if block._previous is None:
@@ -106,7 +108,7 @@ class ModernPrinter(Printer):
         if last_op._operands or last_op.attributes or last_op._regions:
             return False
         parent = last_op.parent_op
-        if parent not in self._in_custom_form or (self._locations and last_op.debug_location):
+        if parent not in self._in_custom_form or (self.shows_locations and last_op.debug_location):
             return False
         assert parent and last_op._parent
         for field in parent.schema.regions:
@@ -120,7 +122,7 @@ class ModernPrinter(Printer):
         is_generic = self._generic or op.syntax is None or op in self.in_generic_form
         text = None if is_generic else self._custom(op)
         text = text or self._generic_text(op)
-        return text + self._debug_location(op.debug_location) if self._locations else text
+        return text + self._debug_location(op.debug_location) if self.shows_locations else text
 
     def _custom(self, op: Operation) -> str | None:
         """None for an op that its syntax cannot say, which a script may well have built."""
@@ -161,7 +163,7 @@ class ModernPrinter(Printer):
         return f"{text} : {self.signature(op._operands, op._results)}"
 
     def _debug_location(self, location: DebugLocation | None) -> str:
-        if location is None or not self._locations:
+        if location is None or not self.shows_locations:
             return ""
         return f" loc({self.later_aliases.get(location) or self.term(Unwrapped(location))})"
 
