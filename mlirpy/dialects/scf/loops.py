@@ -53,9 +53,9 @@ class ForHeader(Directive, name="scf_for"):
     def write(self, op: For, out: Writer) -> str:
         counter = op.induction_variable
         lower, upper, step = map(out.value, op.operands[:_FIRST_INIT])
-        if " loc(" in (name := out.variable(counter)):
+        if out.shows_locations and counter.debug_location:
             raise ValueError("only the generic form has a place for the counter's `loc(...)`")
-        text = f"{name} = {lower} to {upper} step {step}"
+        text = f"{out.declare(counter)} = {lower} to {upper} step {step}"
         if op.inits or op.iter_args:
             assignments = write_assignments(out, op.iter_args, op.inits)
             text += f" iter_args{assignments} -> ({out.types_of(op.inits)})"

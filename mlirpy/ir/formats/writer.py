@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class Writer:
     newline = "\n"
     """Starts a new line at the indentation of the op that is being printed."""
+    shows_locations = False
 
     def value(self, value: Value) -> str:
         """`%x`."""
