@@ -43,6 +43,11 @@ class Bench(NamedTuple):
     peers: Path
     is_quick: bool
 
+    @property
+    def rounds(self) -> int:
+        """How often to repeat a timing. The least counts, so one quiet moment is enough."""
+        return 1 if self.is_quick else 9
+
     def python(self, tool: str) -> Path:
         """The interpreter that can import a tool. A peer is installed now if need be."""
         if tool == "mlirpy":

@@ -53,16 +53,23 @@ def timed(work: Callable[[Any], object], subject: Any) -> float:
     return time.process_time() - start
 
 
-def least_time(text: str, pipeline: str, before: str, copies: int = 1) -> float:
-    """For one copy. Ten small copies keep the clock running as long as one large one does."""
+def growth_of(pipeline: str, kind: str, before: str, size: int, rounds: int) -> float:
+    """Ten small copies take turns with one large one, so that both clocks run about as long."""
     import mlirpy
 
     def work(clones: list[Any]) -> None:
         for clone in clones:
             mlirpy.run_passes(clone, pipeline, verify=False)
 
-    mlirpy.run_passes(module := mlirpy.parse(text), before)
-    return min(timed(work, [module.clone() for _ in range(copies)]) for _ in range(3)) / copies
+    small, large = (mlirpy.parse(text_of(kind, n)) for n in (size, 10 * size))
+    for module in (small, large):
+        mlirpy.run_passes(module, before)
+    times = [
+        (timed(work, [small.clone() for _ in range(10)]), timed(work, [large.clone()]))
+        for _ in range(rounds)
+    ]
+    ten_small, one_large = map(min, zip(*times, strict=True))
+    return 10 * one_large / ten_small
 
 
 def our_result(warm_up: str, text: str) -> tuple[float, int]:
@@ -101,7 +108,7 @@ def run(bench: Bench) -> Iterator[Table]:
         texts = [AFFINE_IF.sub("", text) for text in texts]  # xDSL cannot read it.
         rounds = [
             (bench.call("mlirpy", our_result, *texts), bench.call("xdsl", xdsl_result, *texts))
-            for _ in range(2 if bench.is_quick else 9)
+            for _ in range(bench.rounds)
         ]
         (ours, our_ops), (theirs, their_ops) = map(min, zip(*rounds, strict=True))
         speed_ups.append(theirs / ours)
@@ -114,9 +121,7 @@ def run(bench: Bench) -> Iterator[Table]:
     growth = []
     for name, inputs in SCALED.items():
         ratios = {
-            kind: least_time(text_of(kind, 10 * size), name, before)
-            / least_time(text_of(kind, size), name, before, copies=10)
-            for kind, before in inputs
+            kind: growth_of(name, kind, before, size, bench.rounds) for kind, before in inputs
         }
         growth.append((f"`{name}`", ", ".join(f"{k} {r:.1f}×" for k, r in ratios.items())))
     yield Table(f"Time on {10 * size:,} ops, against {size:,}", ("Pass", "Growth"), growth)

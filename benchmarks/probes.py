@@ -74,7 +74,7 @@ def least_times(bench: Bench, runs: list[tuple[str, list[str]]]) -> list[dict[st
     """For each tool and its texts. They take turns, so a slow spell of the machine hits all."""
     rounds = [
         [bench.call(tool, times, tool, texts, 1) for tool, texts in runs]
-        for _ in range(1 if bench.is_quick else 3)
+        for _ in range(bench.rounds)
     ]
     return [
         {task: min(seconds[task] for seconds in of_run) for task in TASKS}

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.extremes import PROGRAMS, REFUSALS, exercise, refusal
 from benchmarks.frame import Bench, Table
@@ -44,5 +45,11 @@ def attempt(name: str, size: int) -> tuple[str, float, int]:
         outcome = f"`{error.diagnostics[0].code}`, in {len(str(error)):,} characters"
     else:
         outcome = f"{exercise(text):,} ops"
+    return outcome, time.process_time() - start, _peak_bytes()
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "linux":  # There `ru_maxrss` starts at the size of the parent process.
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return outcome, time.process_time() - start, peak * (1 if sys.platform == "darwin" else 1024)
+    return peak * (1 if sys.platform == "darwin" else 1024)
