@@ -23,6 +23,7 @@ from mlirpy.rewrite import register_pass
 from mlirpy.rewrite.affine_symbols import mend_symbols
 from mlirpy.rewrite.constants import ConstantPool
 from mlirpy.rewrite.replacing import may_stand_for
+from mlirpy.rewrite.sweeping import erase_unused
 from mlirpy.runtime.constants import evaluate_constants
 
 VARYING = None
@@ -36,19 +37,21 @@ def sccp(root: Operation) -> None:
     """
     known = _Propagation(root).known
     pool = ConstantPool(root)
-    for value, constant in known.items():
-        if constant is VARYING or isinstance(value.owner, ConstantLike) or not value.is_used:
+    # Users first: the steps of a long calculation then die without each becoming a constant.
+    for value, constant in reversed(known.items()):
+        if constant is VARYING or isinstance(value.owner, ConstantLike):
             continue
         place = value.owner.first_op if isinstance(value.owner, Block) else value.owner
         if (
             place
+            and value.is_used
             and (op := pool.get(constant, value.type, place))
             and may_stand_for(op.results[0], value)
         ):
             value.replace_all_uses_with(op.results[0])
-    for op in reversed(list(root.descendants())):
-        if not op.regions and op.is_trivially_dead:
-            op.erase()
+        if isinstance(value.owner, Operation) and not value.is_erased:
+            erase_unused([value.owner])
+    erase_unused(list(root.descendants()))
     mend_symbols(root)
 
 

@@ -1,12 +1,14 @@
 """Shapes on which a careless pass is quadratic. Work is counted in calls, not in seconds."""
 
 import cProfile
+from unittest.mock import Mock
 
 import pytest
 
 import mlirpy
 from mlirpy.analysis import Liveness
 from mlirpy.dialects import arith, cf, memref
+from mlirpy.rewrite import constants
 
 
 def each(template, n, separator="\n"):
@@ -160,3 +162,13 @@ def test_invariants_leave_a_whole_nest(shape):
     hoisted = [result for op in function.body.entry for result in op.results]
     assert {f"x{k}" for k in range(51)} <= {result.name for result in hoisted}
     assert all(op.parent_op is function for op in function.walk((arith.DivSI, memref.Load)))
+
+
+@pytest.mark.parametrize("name", ["sccp", "canonicalize"])
+def test_a_long_calculation_builds_one_constant(name, monkeypatch):
+    steps = each("%v{next} = arith.addi %v{k}, %v0 : i32", 50)
+    body = f"%v0 = arith.constant 1 : i32 {steps} return %v50 : i32"
+    module = mlirpy.parse(f"func.func @f() -> i32 {{ {body} }}")
+    monkeypatch.setattr(constants, "constant_op", build := Mock(wraps=constants.constant_op))
+    mlirpy.run_passes(module, name)
+    assert (build.call_count, mlirpy.run(module, "f")) == (1, 51)
