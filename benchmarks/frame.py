@@ -45,8 +45,8 @@ class Bench(NamedTuple):
 
     @property
     def rounds(self) -> int:
-        """How often to repeat a timing. The least counts, so one quiet moment is enough."""
-        return 1 if self.is_quick else 9
+        """How often to repeat a timing. The least counts, and the first may pay for imports."""
+        return 2 if self.is_quick else 9
 
     def python(self, tool: str) -> Path:
         """The interpreter that can import a tool. A peer is installed now if need be."""

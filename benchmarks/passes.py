@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import gc
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from statistics import geometric_mean
 from typing import Any
 
 from benchmarks import probes, workloads
-from benchmarks.frame import Bench, Table
+from benchmarks.frame import Bench, Table, cpu_time
 from benchmarks.reading import AFFINE_IF
 
 COMPARED = ("straight", "cfg", "kernels")
@@ -46,13 +44,6 @@ def text_of(kind: str, n: int) -> str:
     return calls(n) if kind == "calls" else workloads.generate(kind, n)
 
 
-def timed(work: Callable[[Any], object], subject: Any) -> float:
-    gc.collect()
-    start = time.process_time()
-    work(subject)
-    return time.process_time() - start
-
-
 def growth_of(pipeline: str, kind: str, before: str, size: int, rounds: int) -> float:
     """Ten small copies take turns with one large one, so that both clocks run about as long."""
     import mlirpy
@@ -61,13 +52,13 @@ def growth_of(pipeline: str, kind: str, before: str, size: int, rounds: int) -> 
         for clone in clones:
             mlirpy.run_passes(clone, pipeline, verify=False)
 
+    def seconds(module: Any, copies: int) -> float:
+        return cpu_time(partial(work, [module.clone() for _ in range(copies)]), 1)
+
     small, large = (mlirpy.parse(text_of(kind, n)) for n in (size, 10 * size))
     for module in (small, large):
         mlirpy.run_passes(module, before)
-    times = [
-        (timed(work, [small.clone() for _ in range(10)]), timed(work, [large.clone()]))
-        for _ in range(rounds)
-    ]
+    times = [(seconds(small, 10), seconds(large, 1)) for _ in range(rounds)]
     ten_small, one_large = map(min, zip(*times, strict=True))
     return 10 * one_large / ten_small
 
@@ -79,7 +70,7 @@ def our_result(warm_up: str, text: str) -> tuple[float, int]:
     work = partial(mlirpy.run_passes, pipeline="canonicalize,cse", verify=False)
     work(mlirpy.parse(warm_up))
     module = mlirpy.parse(text)
-    return timed(work, module), len(list(module.walk()))
+    return cpu_time(partial(work, module), 1), len(list(module.walk()))
 
 
 def xdsl_result(warm_up: str, text: str) -> tuple[float, int]:
@@ -95,7 +86,7 @@ def xdsl_result(warm_up: str, text: str) -> tuple[float, int]:
 
     work(Parser(context, warm_up).parse_module())
     module = Parser(context, text).parse_module()
-    return timed(work, module), len(list(module.walk()))
+    return cpu_time(partial(work, module), 1), len(list(module.walk()))
 
 
 def run(bench: Bench) -> Iterator[Table]:
